@@ -29,7 +29,11 @@ def start(
     DIR is my-course, unless you are in a copy of the course already. A notebook that is already in
     DIR is never overwritten.
     """
-    from lecture_utils.teaching.start import add_missing_notebooks, default_folder, open_jupyterlab
+    from lecture_utils.teaching.delivery.start import (
+        add_missing_notebooks,
+        default_folder,
+        open_jupyterlab,
+    )
 
     jupyter_arguments = list(arguments or [])
     names_folder = jupyter_arguments and not jupyter_arguments[0].startswith("-")
@@ -47,7 +51,7 @@ def refresh(
     ] = None,
 ) -> None:
     """Re-run lectures and solutions in place, and regenerate the student editions."""
-    from lecture_utils.teaching.refresh import find_sources, refresh_sources
+    from lecture_utils.teaching.exercises.refresh import find_sources, refresh_sources
 
     for source, changed in refresh_sources(notebooks or find_sources(Path("notebooks"))):
         typer.echo("\n".join(f"updated    {path}" for path in changed) or f"unchanged  {source}")
@@ -71,7 +75,7 @@ def release(
     ] = None,
 ) -> None:
     """Build the zip that students get. It holds no solutions."""
-    from lecture_utils.teaching.release import build_release
+    from lecture_utils.teaching.delivery.release import build_release
 
     build_release(out, solutions or [])
     typer.echo(f"Wrote {out}.")

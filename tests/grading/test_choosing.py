@@ -7,8 +7,8 @@ import pytest
 
 from lecture_utils.teaching.autograder import given_cells, may_be_work_on
 from lecture_utils.teaching.exercises import load_exercise
-from lecture_utils.teaching.grading.choosing import choose_notebook
-from lecture_utils.teaching.grading.download import Entry
+from lecture_utils.teaching.lms.choosing import choose_notebook
+from lecture_utils.teaching.lms.download import Entry
 from tests.support import ROOT
 
 SOLUTION = ROOT / "notebooks/solutions/02_accuracy.ipynb"

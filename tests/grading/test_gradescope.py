@@ -13,7 +13,7 @@ from zipfile import ZipFile
 import pytest
 
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.grading.gradescope.build import build_autograder
+from lecture_utils.teaching.lms.gradescope.build import build_autograder
 from lecture_utils.teaching.notebooks import read_notebook, write_if_changed
 from tests.grading.homework import worked, write_solution
 from tests.grading.marker import zipped

@@ -6,7 +6,7 @@ from zipfile import ZIP_BZIP2, ZipFile, ZipInfo
 import pytest
 
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.grading import download
+from lecture_utils.teaching.lms import download
 from tests.grading.marker import work, zipped
 
 FOLDER = {

@@ -16,9 +16,9 @@ from sklearn.metrics import confusion_matrix
 from lecture_utils import paths
 from lecture_utils.teaching.exercises import load_exercise
 from lecture_utils.teaching.exercises.edition import student_edition
+from lecture_utils.teaching.exercises.refresh import refresh_source
 from lecture_utils.teaching.notebooks import write_if_changed
 from lecture_utils.teaching.publishing import publish_course
-from lecture_utils.teaching.refresh import refresh_source
 from tests.exercises.homework import write_homework
 from tests.explorers import driver
 from tests.publishing.inspection import (

@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.refresh import refresh_sources
+from lecture_utils.teaching.exercises.refresh import refresh_sources
 
 
 def lecture(path, code):

@@ -8,12 +8,12 @@ import nbformat
 import pytest
 
 from lecture_utils import paths
+from lecture_utils.teaching.delivery.release import FOLDER, build_release
+from lecture_utils.teaching.delivery.wheel import build_wheel
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises.solution import is_solution
 from lecture_utils.teaching.files import require_room_for_zip, zip_bytes
 from lecture_utils.teaching.publishing import publish_course
-from lecture_utils.teaching.release import FOLDER, build_release
-from lecture_utils.teaching.wheel import build_wheel
 from tests.exercises.homework import ALARMS, ANSWERS, RUBRIC, write_homework
 from tests.support import ROOT
 

@@ -4,9 +4,9 @@ import shutil
 import pytest
 
 from lecture_utils.paths import EXERCISES, LECTURES
-from lecture_utils.teaching import start
+from lecture_utils.teaching.delivery import start
+from lecture_utils.teaching.delivery.start import add_missing_notebooks, default_folder
 from lecture_utils.teaching.notebooks import read_notebook, slide_type, write_if_changed
-from lecture_utils.teaching.start import add_missing_notebooks, default_folder
 
 
 def test_students_get_every_notebook_without_outputs_or_notes(tmp_path):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import lecture_utils
 from lecture_utils.paths import DATA
+from lecture_utils.teaching.autograder.sandbox import namespaces
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.worker import namespaces
 
 PACKAGE = Path(lecture_utils.__file__).resolve().parent
 FILES = "/exercise-files"

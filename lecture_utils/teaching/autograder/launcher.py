@@ -17,12 +17,12 @@ import psutil
 from lecture_utils.teaching.autograder import bubblewrap
 from lecture_utils.teaching.autograder.account import clean_environment, popen_as
 from lecture_utils.teaching.autograder.line import Line, ProcessLostError
+from lecture_utils.teaching.autograder.sandbox import namespaces
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises.solution import Exercise
 from lecture_utils.teaching.files import write_file
-from lecture_utils.teaching.worker import namespaces
 
-_WORKER = "lecture_utils.teaching.worker"
+_WORKER = "lecture_utils.teaching.autograder.sandbox"
 _START_SECONDS = 300
 
 

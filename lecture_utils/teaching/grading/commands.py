@@ -94,7 +94,7 @@ def gradescope(
     ] = DEFAULT_CELL_TIMEOUT,
 ) -> None:
     """Build a Gradescope autograder. It holds the solution, so keep it from students."""
-    from lecture_utils.teaching.grading.gradescope.build import build_autograder
+    from lecture_utils.teaching.lms.gradescope.build import build_autograder
 
     points = build_autograder(solution, out, cell_timeout)
     typer.echo(f"Wrote {out}. Upload it under Configure Autograder, for {points:g} points.")

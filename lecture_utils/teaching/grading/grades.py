@@ -6,7 +6,7 @@ from typing import Literal
 from lecture_utils.teaching.autograder.results import Autograded
 from lecture_utils.teaching.exercises import Exercise
 from lecture_utils.teaching.grading.sheets import Mark
-from lecture_utils.teaching.grading.tables import Table, format_points
+from lecture_utils.teaching.spreadsheets import Table, format_points
 
 Status = Literal["graded", "needs_review", "missing"]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from lecture_utils.teaching.exercises import Exercise
 from lecture_utils.teaching.grading.grades import Grade, answer_of, max_score
 from lecture_utils.teaching.grading.sheets import Sheet
-from lecture_utils.teaching.grading.tables import Row, format_points
+from lecture_utils.teaching.spreadsheets import Row, format_points
 
 _MARKS_COLUMNS = ["question", "student", "answer", "mark", "out_of", "comment", "note", "rubric"]
 _OVERRIDES_COLUMNS = ["student", "autograded", "mark", "out_of", "comment", "reason", "note"]

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.files import write_file
-from lecture_utils.teaching.grading.messages import listing
 from lecture_utils.teaching.grading.storage import read_json, write_json
-from lecture_utils.teaching.grading.tables import Row, Table, comparable, read_table
+from lecture_utils.teaching.messages import listing
+from lecture_utils.teaching.spreadsheets import Row, Table, comparable, read_table
 
 
 def write_output(path: Path, table: Table | None, private: Path) -> None:

@@ -13,7 +13,7 @@ from lecture_utils.teaching.files import write_file
 from lecture_utils.teaching.grading import summary
 from lecture_utils.teaching.grading.grades import Grade, answer_of, max_score, max_total
 from lecture_utils.teaching.grading.markup import render_line, render_message, render_prose
-from lecture_utils.teaching.grading.tables import format_points
+from lecture_utils.teaching.spreadsheets import format_points
 
 _POINTS_IN_HEADING = re.compile(r"\([\d.]+ points?\)")
 

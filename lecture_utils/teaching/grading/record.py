@@ -11,9 +11,9 @@ from lecture_utils.teaching.autograder.results import Autograded, QuestionResult
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises import Exercise
 from lecture_utils.teaching.grading import DEFAULT_CELL_TIMEOUT
-from lecture_utils.teaching.grading.intake import Student
 from lecture_utils.teaching.grading.storage import fingerprint, read_json, write_json
-from lecture_utils.teaching.grading.tables import comparable
+from lecture_utils.teaching.lms.intake import Student
+from lecture_utils.teaching.spreadsheets import comparable
 
 # Covers every file in the subfolder.
 FORMAT = 1

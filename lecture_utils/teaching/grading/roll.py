@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.grading.choosing import Submission, choose_notebook
-from lecture_utils.teaching.grading.download import NOTEBOOK_SUFFIX, Entry, open_download
-from lecture_utils.teaching.grading.gradebooks import Gradebook
-from lecture_utils.teaching.grading.intake import Student, is_late
 from lecture_utils.teaching.grading.record import Record
 from lecture_utils.teaching.grading.storage import fingerprint
-from lecture_utils.teaching.grading.tables import comparable, read_table
+from lecture_utils.teaching.lms.choosing import Submission, choose_notebook
+from lecture_utils.teaching.lms.download import NOTEBOOK_SUFFIX, Entry, open_download
+from lecture_utils.teaching.lms.gradebooks import Gradebook
+from lecture_utils.teaching.lms.intake import Student, is_late
+from lecture_utils.teaching.spreadsheets import comparable, read_table
 
 
 def call_roll(

@@ -12,17 +12,17 @@ from lecture_utils.teaching.autograder import autograde, may_be_work_on
 from lecture_utils.teaching.autograder.results import Autograded
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises import Exercise, load_exercise
-from lecture_utils.teaching.grading.choosing import Submission
-from lecture_utils.teaching.grading.download import open_download
-from lecture_utils.teaching.grading.gradebooks import Gradebook, read_gradebook
 from lecture_utils.teaching.grading.grades import Grade, grade_table, max_total
-from lecture_utils.teaching.grading.intake import sort_by_student
 from lecture_utils.teaching.grading.marking import join_marks
 from lecture_utils.teaching.grading.outputs import write_output
 from lecture_utils.teaching.grading.pages import write_pages
 from lecture_utils.teaching.grading.record import Record
 from lecture_utils.teaching.grading.roll import call_roll, class_in_gradebook, new_on_roster
 from lecture_utils.teaching.grading.storage import fingerprint
+from lecture_utils.teaching.lms.choosing import Submission
+from lecture_utils.teaching.lms.download import open_download
+from lecture_utils.teaching.lms.gradebooks import Gradebook, read_gradebook
+from lecture_utils.teaching.lms.intake import sort_by_student
 
 
 @dataclass(frozen=True)

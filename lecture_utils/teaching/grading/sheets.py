@@ -13,9 +13,9 @@ from pathlib import Path
 
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.files import write_file
-from lecture_utils.teaching.grading.messages import listing
 from lecture_utils.teaching.grading.storage import fingerprint, read_json, write_json
-from lecture_utils.teaching.grading.tables import Row, Table, comparable, parse_number, read_table
+from lecture_utils.teaching.messages import listing
+from lecture_utils.teaching.spreadsheets import Row, Table, comparable, parse_number, read_table
 
 _SPREADSHEET_SUFFIXES = {".csv", ".numbers", ".ods", ".tsv", ".txt", ".xls", ".xlsx"}
 _NOT_COUNTED = "Not counted: this work has since changed or left the download."

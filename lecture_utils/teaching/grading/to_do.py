@@ -3,7 +3,7 @@
 from collections import Counter
 
 from lecture_utils.teaching.grading.grades import Grade
-from lecture_utils.teaching.grading.messages import listing
+from lecture_utils.teaching.messages import listing
 
 
 def to_do(grades: list[Grade]) -> list[str]:

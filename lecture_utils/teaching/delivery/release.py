@@ -6,13 +6,13 @@ from urllib.parse import quote
 from nbformat.v4 import new_markdown_cell
 
 from lecture_utils.paths import EXERCISES
+from lecture_utils.teaching.delivery.start import CONTENTS, exercise_data, student_notebooks
+from lecture_utils.teaching.delivery.wheel import build_wheel
 from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.exercises.rehearsal import rehearsed_edition
 from lecture_utils.teaching.exercises.solution import Exercise, load_exercise
 from lecture_utils.teaching.files import require_room_for_zip, write_file, zip_bytes
 from lecture_utils.teaching.notebooks import notebook_bytes
-from lecture_utils.teaching.rehearsal import rehearsed_edition
-from lecture_utils.teaching.start import CONTENTS, exercise_data, student_notebooks
-from lecture_utils.teaching.wheel import build_wheel
 
 FOLDER = "evaluating-classifiers"
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.grading.intake import Student
-from lecture_utils.teaching.grading.tables import Row, Table, find_table, parse_number
+from lecture_utils.teaching.lms.intake import Student
+from lecture_utils.teaching.spreadsheets import Row, Table, find_table, parse_number
 
 # Canvas's importer finds these by position.
 _CANVAS_IDENTITY = [

@@ -14,6 +14,7 @@ from nbformat import NotebookNode, from_dict
 
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises.edition import edition_path, is_untouched_edition
+from lecture_utils.teaching.exercises.rehearsal import rehearsed_edition
 from lecture_utils.teaching.exercises.solution import Exercise, is_solution, load_exercise
 from lecture_utils.teaching.files import short_hash, write_file
 from lecture_utils.teaching.notebooks import (
@@ -22,7 +23,6 @@ from lecture_utils.teaching.notebooks import (
     notebook_bytes,
     read_notebook,
 )
-from lecture_utils.teaching.rehearsal import rehearsed_edition
 
 
 def find_sources(folder: Path) -> list[Path]:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from lecture_utils.teaching.grading.download import Entry, UnreadableError, notebooks_among
-from lecture_utils.teaching.grading.messages import first_few
 from lecture_utils.teaching.grading.storage import fingerprint
+from lecture_utils.teaching.lms.download import Entry, UnreadableError, notebooks_among
+from lecture_utils.teaching.messages import first_few
 
 _MAX_NAMES_SHOWN = 4
 

@@ -19,9 +19,9 @@ from pathlib import Path
 import psutil
 from IPython.core.interactiveshell import InteractiveShell
 
+from lecture_utils.teaching.autograder.sandbox import namespaces
+from lecture_utils.teaching.autograder.sandbox.runner import serve, start_shell
 from lecture_utils.teaching.shell import run_cell
-from lecture_utils.teaching.worker import namespaces
-from lecture_utils.teaching.worker.runner import serve, start_shell
 
 MEMORY_BYTES = 2 * 2**30
 DISK_BYTES = 256 * 2**20

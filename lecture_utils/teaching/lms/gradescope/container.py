@@ -7,9 +7,9 @@ from pathlib import Path
 from lecture_utils.teaching.autograder import autograde, given_cells, may_be_work_on
 from lecture_utils.teaching.autograder.results import Autograded
 from lecture_utils.teaching.exercises import Exercise, load_exercise
-from lecture_utils.teaching.grading.choosing import choose_notebook
-from lecture_utils.teaching.grading.download import open_download
 from lecture_utils.teaching.grading.storage import read_json, write_json
+from lecture_utils.teaching.lms.choosing import choose_notebook
+from lecture_utils.teaching.lms.download import open_download
 
 
 def grade_submission(root: Path) -> None:

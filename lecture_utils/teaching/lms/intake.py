@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from lecture_utils.teaching.grading.download import NOTEBOOK_SUFFIX, Entry
+from lecture_utils.teaching.lms.download import NOTEBOOK_SUFFIX, Entry
 
 _CANVAS = re.compile(
     r"(?:(?=LATE_|anon_)|(?P<name>.*?)_)(?P<late>LATE_)?(?P<id>[1-9]\d*|anon_[A-Za-z0-9]{5})"

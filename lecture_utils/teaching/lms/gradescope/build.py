@@ -3,12 +3,12 @@
 import json
 from pathlib import Path
 
+from lecture_utils.teaching.delivery.wheel import build_wheel
 from lecture_utils.teaching.exercises import load_exercise
 from lecture_utils.teaching.exercises.answer_keys import private_keys
 from lecture_utils.teaching.files import require_room_for_zip, write_file, zip_bytes
 from lecture_utils.teaching.grading.grades import max_score
 from lecture_utils.teaching.grading.record import new_seed
-from lecture_utils.teaching.wheel import build_wheel
 
 _COMMAND = "course gradescope"
 _SCRIPTS = ["setup.sh", "run_autograder"]

@@ -1,0 +1,1 @@
+"""Getting the course to students: their folder, the release and the wheel."""
