@@ -30,14 +30,14 @@ def make_sample(rows, form):
             columns[name] = columns[name].map({0: "real", 1: "spam"})
     weights = rng.random(rows) if form == "weighted" else None
     return SimpleNamespace(
-        **columns, weights=weights, positive="spam" if form == "strings" else None
+        **columns, weights=weights, pos_label="spam" if form == "strings" else None
     )
 
 
 def ours(s):
     import lecture_utils as lu
 
-    options = {"weights": s.weights, "positive": s.positive}
+    options = {"weights": s.weights, "pos_label": s.pos_label}
 
     def sweep():
         result = lu.threshold_sweep(s.truth, s.score, **options)
@@ -63,7 +63,7 @@ def scikit_learn(s):
     from sklearn import metrics
 
     weighted = {"sample_weight": s.weights}
-    labelled = weighted | {"pos_label": s.positive or 1}
+    labelled = weighted | {"pos_label": s.pos_label or 1}
 
     def ends(metric, values):
         options = {"paired": True, "vectorized": False, "method": "percentile", "batch": 10}

@@ -24,7 +24,7 @@ def costs(
     y_true: ArrayLike,
     y_score: ArrayLike,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     names: Sequence[str] = CLASS_NAMES,
     fp_cost: float = 1,
     fn_cost: float = 5,
@@ -39,7 +39,7 @@ def costs(
     """
     if not (0 < fp_cost < np.inf and 0 < fn_cost < np.inf):
         raise ValueError(f"Costs must be finite and above 0, not {fp_cost} and {fn_cost}.")
-    ranking = rank(y_true, y_score, positive=positive)
+    ranking = rank(y_true, y_score, pos_label=pos_label)
     fp_costs, fn_costs = (sorted({*_COSTS, cost}) for cost in (fp_cost, fn_cost))
     pairs = list(product(fp_costs, fn_costs))
     stops = Stops.over(ranking)

@@ -21,7 +21,7 @@ def groups(
     y_score: ArrayLike,
     group: ArrayLike,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     start: float | None = None,
     names: Sequence[str] = CLASS_NAMES,
     rates: Sequence[str] = ("fpr", "fnr", "precision"),
@@ -31,7 +31,7 @@ def groups(
     >>> groups([1, 0, 0, 1], [7, 2, 6, 4], ["east", "east", "west", "west"], start=5)
     Two-group explorer: east and west, starting at 5
     """
-    truth, (scores,), _ = read_scores(y_true, positive, None, y_score=y_score)
+    truth, (scores,), _ = read_scores(y_true, pos_label, None, y_score=y_score)
     membership = aligned_columns(y_true=y_true, y_score=y_score, group=group)["group"]
     stops = Stops.over(Ranking.of(truth, scores), start)
     panels = []

@@ -24,7 +24,7 @@ def prevalence(
     y_score: ArrayLike,
     threshold: float,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     names: Sequence[str] = CLASS_NAMES,
     rates: Sequence[str] = ("precision", "accuracy", "recall", "fpr"),
 ) -> Explorer:
@@ -35,7 +35,7 @@ def prevalence(
     >>> prevalence([1, 0, 0, 0], [0.6, 0.2, 0.7, 0.1], 0.5)
     Prevalence explorer: negative and positive, starting at a base rate of 25.0%
     """
-    seen = confusion_at(y_true, y_score, threshold, positive=positive)
+    seen = confusion_at(y_true, y_score, threshold, pos_label=pos_label)
     tables.require_both_classes(seen.positives, seen.negatives)
     own = f"{seen.base_rate:.1%}" if 0.001 <= seen.base_rate < 0.999 else f"{seen.base_rate:.4%}"
     stops = {f"{percent / 100:.1%}": percent / 100 for percent in _PERCENTS} | {own: seen.base_rate}

@@ -24,7 +24,7 @@ def separation(
     y_true: ArrayLike | None = None,
     y_score: ArrayLike | None = None,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     names: Sequence[str] = CLASS_NAMES,
 ) -> Explorer:
     """Slide the positives' scores away from the negatives', and watch the ROC curve and AUC.
@@ -39,7 +39,7 @@ def separation(
     elif y_true is None or y_score is None:
         raise TypeError("Give both y_true and y_score, or neither for two normal distributions.")
     else:
-        table = _own_classes(rank(y_true, y_score, positive=positive))
+        table = _own_classes(rank(y_true, y_score, pos_label=pos_label))
     table["names"] = names = tables.class_names(names)
     auc = table["auc"][table["stops"]["start"]]
     summary = f"Separation explorer: {' and '.join(names)}, starting at an AUC of {auc}"

@@ -22,7 +22,7 @@ def threshold(
     y_true: ArrayLike,
     y_score: ArrayLike,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     start: float | None = None,
     names: Sequence[str] = CLASS_NAMES,
     curves: Sequence[str] = ("roc", "pr"),
@@ -37,7 +37,7 @@ def threshold(
     >>> threshold([1, 0, 0, 1], [0.6, 0.2, 0.7, 0.7], names=("real mail", "spam"))
     Threshold explorer: real mail and spam, starting at 0.50
     """
-    ranking = rank(y_true, y_score, positive=positive)
+    ranking = rank(y_true, y_score, pos_label=pos_label)
     stops = Stops.over(ranking, start)
     sweep = counts_at(ranking, stops.values)
     names = tables.class_names(names)

@@ -61,7 +61,7 @@ def roc_auc(
     y_true: ArrayLike,
     y_score: ArrayLike,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     weights: ArrayLike | None = None,
 ) -> float:
     """The area under the ROC curve: the chance that a positive outscores a negative, ties half.
@@ -69,14 +69,14 @@ def roc_auc(
     >>> roc_auc([1, 0, 0, 1], [0.6, 0.2, 0.7, 0.7])
     0.625
     """
-    return area(rank(y_true, y_score, positive=positive, weights=weights), "roc_auc")
+    return area(rank(y_true, y_score, pos_label=pos_label, weights=weights), "roc_auc")
 
 
 def average_precision(
     y_true: ArrayLike,
     y_score: ArrayLike,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     weights: ArrayLike | None = None,
 ) -> float:
     """The area under the precision-recall curve, drawn as steps with no interpolation.
@@ -84,7 +84,7 @@ def average_precision(
     >>> average_precision([1, 0, 0, 1], [0.9, 0.8, 0.7, 0.6])
     0.75
     """
-    return area(rank(y_true, y_score, positive=positive, weights=weights), "average_precision")
+    return area(rank(y_true, y_score, pos_label=pos_label, weights=weights), "average_precision")
 
 
 def partial_auc(
@@ -93,7 +93,7 @@ def partial_auc(
     max_fpr: float,
     standardize: bool = False,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     weights: ArrayLike | None = None,
 ) -> float:
     """The area under the ROC curve from an FPR of 0 to `max_fpr`.
@@ -103,7 +103,7 @@ def partial_auc(
     >>> partial_auc([1, 0, 0, 1], [0.9, 0.8, 0.7, 0.6], max_fpr=0.5)
     0.25
     """
-    raw = partial_area(rank(y_true, y_score, positive=positive, weights=weights), max_fpr)
+    raw = partial_area(rank(y_true, y_score, pos_label=pos_label, weights=weights), max_fpr)
     chance, perfect = max_fpr**2 / 2, max_fpr
     return float((1 + (raw - chance) / (perfect - chance)) / 2) if standardize else raw
 

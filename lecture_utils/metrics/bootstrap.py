@@ -36,7 +36,7 @@ def bootstrap_interval(
     resamples: int = 2000,
     seed: int = 0,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     level: float = 0.95,
     minus: ArrayLike | None = None,
 ) -> Interval:
@@ -55,7 +55,7 @@ def bootstrap_interval(
     if not (isinstance(resamples, Integral) and 1 <= resamples <= _MAX_RESAMPLES):
         raise ValueError(f"resamples must be a whole number from 1 to {_MAX_RESAMPLES:,}.")
     named = {"y_score": y_score} if minus is None else {"y_score": y_score, "minus": minus}
-    truth, all_scores, _ = read_scores(y_true, positive, None, **named)
+    truth, all_scores, _ = read_scores(y_true, pos_label, None, **named)
     models = [_tabulate(truth, scores, metric, threshold) for scores in all_scores]
 
     def statistic(counts: list[NDArray[Any]]) -> Any:

@@ -52,19 +52,19 @@ def confusion(
     y_true: ArrayLike,
     y_pred: ArrayLike,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     weights: ArrayLike | None = None,
 ) -> Confusion:
     """Compare predicted labels with the truth.
 
-    1 or True is positive. For any other labels, name the one you look for with `positive=`.
+    1 or True is positive. For any other labels, name the one you look for with `pos_label=`.
 
     >>> confusion([1, 0, 0, 1, 0, 0], [1, 0, 1, 1, 0, 1])
                    not flagged flagged
     truly negative      TN = 2  FP = 2
     truly positive      FN = 0  TP = 2
     """
-    return count_outcomes(*read_labels(y_true, y_pred, positive, weights))
+    return count_outcomes(*read_labels(y_true, y_pred, pos_label, weights))
 
 
 def confusion_at(
@@ -72,7 +72,7 @@ def confusion_at(
     y_score: ArrayLike,
     threshold: float,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     weights: ArrayLike | None = None,
 ) -> Confusion:
     """Flag the rows where `y_score >= threshold`, and compare them with the truth.
@@ -80,7 +80,7 @@ def confusion_at(
     >>> confusion_at([1, 0, 0, 1], [0.6, 0.2, 0.7, 0.7], 0.7).recall
     0.5
     """
-    truth, (scores,), row_weights = read_scores(y_true, positive, weights, y_score=y_score)
+    truth, (scores,), row_weights = read_scores(y_true, pos_label, weights, y_score=y_score)
     return count_outcomes(truth, flag(scores, threshold), row_weights)
 
 

@@ -36,7 +36,7 @@ class AucComparison:
 
 
 def auc_interval(
-    y_true: ArrayLike, y_score: ArrayLike, level: float = 0.95, *, positive: Hashable = None
+    y_true: ArrayLike, y_score: ArrayLike, level: float = 0.95, *, pos_label: Hashable = None
 ) -> Interval:
     """The ROC AUC with DeLong's interval, cut to [0, 1].
 
@@ -45,7 +45,7 @@ def auc_interval(
     >>> auc_interval([0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6])
     0.889 (95% interval 0.581 to 1.000)
     """
-    ranking = rank(y_true, y_score, positive=positive)
+    ranking = rank(y_true, y_score, pos_label=pos_label)
     positives, negatives = ranking.positives, ranking.negatives
     auc = area(ranking, "roc_auc")
     error = math.nan
@@ -59,14 +59,14 @@ def auc_interval(
 
 
 def compare_aucs(
-    y_true: ArrayLike, score_a: ArrayLike, score_b: ArrayLike, *, positive: Hashable = None
+    y_true: ArrayLike, score_a: ArrayLike, score_b: ArrayLike, *, pos_label: Hashable = None
 ) -> AucComparison:
     """DeLong's paired test of two models that scored the same rows.
 
     >>> compare_aucs([0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6], [1, 2, 3, 4, 5, 6]).p_value
     1.0
     """
-    truth, (a, b), _ = read_scores(y_true, positive, None, score_a=score_a, score_b=score_b)
+    truth, (a, b), _ = read_scores(y_true, pos_label, None, score_a=score_a, score_b=score_b)
     if truth.all() or not truth.any():
         return AucComparison(*[area(Ranking.of(truth, a), "roc_auc")] * 5)
     (positives_a, negatives_a), (positives_b, negatives_b) = (

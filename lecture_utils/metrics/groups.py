@@ -33,7 +33,7 @@ def rates_by_group(
     group: ArrayLike,
     threshold: float,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     level: float = 0.95,
 ) -> "pd.DataFrame":
     """Each group's rates at one threshold, with Wilson intervals.
@@ -50,7 +50,7 @@ def rates_by_group(
     import pandas as pd
     from statsmodels.stats.proportion import proportion_confint
 
-    truth, (scores,), _ = read_scores(y_true, positive, None, y_score=y_score)
+    truth, (scores,), _ = read_scores(y_true, pos_label, None, y_score=y_score)
     groups = aligned_columns(y_true=y_true, y_score=y_score, group=group)["group"]
     if pd.isna(groups).any():
         raise ValueError(f"group is missing in {count_of(pd.isna(groups))}. Give those a name.")

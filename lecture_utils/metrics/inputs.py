@@ -15,23 +15,23 @@ _LABELS_TO_LIST = 6
 
 
 def read_labels(
-    y_true: ArrayLike, y_pred: ArrayLike, positive: Hashable, weights: ArrayLike | None
+    y_true: ArrayLike, y_pred: ArrayLike, pos_label: Hashable, weights: ArrayLike | None
 ) -> tuple[Flags, Flags, Weights]:
     """Which rows are positive, which are flagged, and their weights."""
     columns = aligned_columns(y_true=_given(y_true), y_pred=_given(y_pred), weights=weights)
     row_weights = checked_weights(columns.pop("weights", None))
-    truth, flagged = _positive_rows(columns, positive)
+    truth, flagged = _positive_rows(columns, pos_label)
     return truth, flagged, row_weights
 
 
 def read_scores(
-    y_true: ArrayLike, positive: Hashable, weights: ArrayLike | None, **scores: ArrayLike
+    y_true: ArrayLike, pos_label: Hashable, weights: ArrayLike | None, **scores: ArrayLike
 ) -> tuple[Flags, list[NDArray[Any]], Weights]:
     """Which rows are positive, each model's scores, and the weights."""
     scores = {name: _given(values) for name, values in scores.items()}
     columns = aligned_columns(y_true=_given(y_true), **scores, weights=weights)
     numbers = [finite_numbers(columns[name], name) for name in scores]
-    (truth,) = _positive_rows({"y_true": columns["y_true"]}, positive, scores=numbers[0])
+    (truth,) = _positive_rows({"y_true": columns["y_true"]}, pos_label, scores=numbers[0])
     return truth, numbers, checked_weights(columns.get("weights"))
 
 
@@ -42,20 +42,20 @@ def _given(values: ArrayLike | None) -> ArrayLike:
 
 
 def _positive_rows(
-    columns: dict[str, NDArray[Any]], positive: Hashable, scores: NDArray[Any] | None = None
+    columns: dict[str, NDArray[Any]], pos_label: Hashable, scores: NDArray[Any] | None = None
 ) -> list[Flags]:
     """Mark the positives in each column of labels. Together they may use two labels at most."""
-    if positive is None:  # Zeros and ones are the usual case, and need no search for the labels.
+    if pos_label is None:  # Zeros and ones are the usual case, and need no search for the labels.
         ones = [_ones_among_zeros(column) for column in columns.values()]
         if all(marks is not None for marks in ones):
             return ones  # type: ignore[return-value]
 
     coded = {name: _codes_and_labels(column, name) for name, column in columns.items()}
     for name, (_, labels) in coded.items():
-        if len(labels) > 2 or positive not in labels:
+        if len(labels) > 2 or pos_label not in labels:
             _reject_scores_as_labels(name, labels, scores)
     seen = list(dict.fromkeys(label for _, labels in coded.values() for label in labels))
-    chosen = _positive_label(seen, positive)
+    chosen = _positive_label(seen, pos_label)
     return [
         codes == labels.index(chosen) if chosen in labels else np.zeros(len(codes), dtype=bool)
         for codes, labels in coded.values()
@@ -97,23 +97,23 @@ def _reject_scores_as_labels(name: str, labels: list[Any], scores: NDArray[Any] 
         )
 
 
-def _positive_label(seen: list[Any], positive: Hashable) -> Hashable:
+def _positive_label(seen: list[Any], pos_label: Hashable) -> Hashable:
     if len(seen) > 2:
         raise ValueError(
             f"These metrics need two labels, but there are {len(seen):,}: {_listed(seen)}. "
             "Code the truth and any predictions alike. With more classes, take one against the "
             "rest, as in y_true == label."
         )
-    if positive is None:
+    if pos_label is None:
         if set(seen) <= {0, 1} or set(seen) <= {-1, 1}:
             return 1
         raise ValueError(
-            f"The labels are {_listed(seen)}. Say which one you are looking for with positive=, "
-            f"as in positive={seen[0]!r}."
+            f"The labels are {_listed(seen)}. Say which one you are looking for with pos_label=, "
+            f"as in pos_label={seen[0]!r}."
         )
-    if len(seen) == 2 and positive not in seen:
-        raise ValueError(f"positive={positive!r} is not one of the labels: {_listed(seen)}.")
-    return positive
+    if len(seen) == 2 and pos_label not in seen:
+        raise ValueError(f"pos_label={pos_label!r} is not one of the labels: {_listed(seen)}.")
+    return pos_label
 
 
 def _listed(labels: list[Any]) -> str:

@@ -143,11 +143,11 @@ def rank(
     y_true: ArrayLike,
     y_score: ArrayLike,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     weights: ArrayLike | None = None,
 ) -> Ranking:
     """Check the input to a curve or an area, and sort it. A row of weight 0 is left out."""
-    truth, (scores,), row_weights = read_scores(y_true, positive, weights, y_score=y_score)
+    truth, (scores,), row_weights = read_scores(y_true, pos_label, weights, y_score=y_score)
     warn_of_hard_labels(scores)
     return Ranking.of(truth, scores, row_weights)
 
@@ -156,7 +156,7 @@ def threshold_sweep(
     y_true: ArrayLike,
     y_score: ArrayLike,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     weights: ArrayLike | None = None,
 ) -> Sweep:
     """Every count and rate at every threshold that makes a difference.
@@ -167,7 +167,7 @@ def threshold_sweep(
     >>> sweep.recall
     array([0. , 0.5, 1. , 1. ])
     """
-    return rank(y_true, y_score, positive=positive, weights=weights).at_every_score()
+    return rank(y_true, y_score, pos_label=pos_label, weights=weights).at_every_score()
 
 
 def warn_of_hard_labels(scores: NDArray[Any]) -> None:

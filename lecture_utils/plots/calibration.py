@@ -16,7 +16,7 @@ def reliability_curves(
     *,
     bins: int = 10,
     top: float = 1,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     title: str = "Do the probabilities come true?",
     ax: Axes | None = None,
 ) -> Axes:
@@ -28,7 +28,7 @@ def reliability_curves(
 
     ax = style.new_axes(ax)
     for number, (name, marker) in enumerate(zip(probabilities, cycle("osD^"))):
-        truth, (scores,), _ = read_scores(y_true, positive, None, y_score=probabilities[name])
+        truth, (scores,), _ = read_scores(y_true, pos_label, None, y_score=probabilities[name])
         look = style.line_style(number) | {"marker": marker, "markersize": 7}
         CalibrationDisplay.from_predictions(
             truth, scores, n_bins=bins, strategy="quantile", name=name, ax=ax, **look

@@ -27,7 +27,7 @@ def roc_curves(
     threshold: float | None = None,
     max_fpr: float = 1,
     shade: bool = False,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     weights: ArrayLike | None = None,
     title: str = "ROC curve",
     ax: Axes | None = None,
@@ -37,7 +37,7 @@ def roc_curves(
     `threshold` marks a point, `max_fpr` zooms in on the left, and `shade` fills the area.
     """
     ax = style.new_axes(ax, _SQUARE_HEIGHT)
-    for name, scores, ranking, look in _ranked(y_true, y_score, positive, weights):
+    for name, scores, ranking, look in _ranked(y_true, y_score, pos_label, weights):
         if max_fpr == 1:
             label = f"{name}AUC {area(ranking, 'roc_auc'):.3f}"
         else:
@@ -47,7 +47,7 @@ def roc_curves(
         if shade:
             ax.fill_between(sweep.fpr, sweep.recall, color=look["color"], alpha=0.13, linewidth=0)
         if threshold is not None:
-            point = confusion_at(y_true, scores, threshold, positive=positive, weights=weights)
+            point = confusion_at(y_true, scores, threshold, pos_label=pos_label, weights=weights)
             _mark(ax, point.fpr, point.recall, look["color"], threshold)
     ax.plot([0, 1], [0, 1], label="chance", **_BASELINE)
     return _square(ax, title, "False positive rate", "True positive rate", max_fpr)
@@ -85,21 +85,21 @@ def pr_curves(
     y_score: Models,
     *,
     threshold: float | None = None,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     weights: ArrayLike | None = None,
     title: str = "Precision-recall curve",
     ax: Axes | None = None,
 ) -> Axes:
     """Precision against recall, as steps, with each model's average precision (AP)."""
     ax = style.new_axes(ax, _SQUARE_HEIGHT)
-    for name, scores, ranking, look in _ranked(y_true, y_score, positive, weights):
+    for name, scores, ranking, look in _ranked(y_true, y_score, pos_label, weights):
         sweep = ranking.at_every_score().thinned(_STEPS_DRAWN)
         # Precision is undefined at the first threshold; the first step starts from recall 0.
         precision = np.append(sweep.precision[1], sweep.precision[1:])
         label = f"{name}AP {area(ranking, 'average_precision'):.3f}"
         ax.step(sweep.recall, precision, where="pre", label=label, **look)
         if threshold is not None:
-            point = confusion_at(y_true, scores, threshold, positive=positive, weights=weights)
+            point = confusion_at(y_true, scores, threshold, pos_label=pos_label, weights=weights)
             _mark(ax, point.recall, point.precision, look["color"], threshold)
     base_rate = sweep.base_rate[0]
     ax.plot([0, 1], [base_rate] * 2, label=f"chance\n(base rate {base_rate:.3f})", **_BASELINE)
@@ -110,14 +110,14 @@ def gains_curves(
     y_true: ArrayLike,
     y_score: Models,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     weights: ArrayLike | None = None,
     title: str = "Cumulative gains",
     ax: Axes | None = None,
 ) -> Axes:
     """The share of positives found against the share of cases flagged, best scores first."""
     ax = style.new_axes(ax, _SQUARE_HEIGHT)
-    for name, _, ranking, look in _ranked(y_true, y_score, positive, weights):
+    for name, _, ranking, look in _ranked(y_true, y_score, pos_label, weights):
         sweep = ranking.at_every_score().thinned(_STEPS_DRAWN)
         ax.plot(sweep.flagged_share, sweep.recall, label=name.strip() or "model", **look)
     ax.plot([0, sweep.base_rate[0], 1], [0, 1, 1], label="perfect", color=style.MUTED, linewidth=1)
@@ -131,14 +131,14 @@ def lift_curves(
     y_true: ArrayLike,
     y_score: Models,
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     weights: ArrayLike | None = None,
     title: str = "Lift",
     ax: Axes | None = None,
 ) -> Axes:
     """Precision as a multiple of the base rate, against the share of cases flagged."""
     ax = style.new_axes(ax)
-    for name, _, ranking, look in _ranked(y_true, y_score, positive, weights):
+    for name, _, ranking, look in _ranked(y_true, y_score, pos_label, weights):
         sweep = ranking.at_every_score().thinned(_STEPS_DRAWN)
         ax.plot(sweep.flagged_share, sweep.lift, label=name.strip() or "model", **look)
     ax.plot([0, 1], [1, 1], label="chance", **_BASELINE)
@@ -150,14 +150,14 @@ def lift_curves(
 
 
 def _ranked(
-    y_true: ArrayLike, y_score: Models, positive: Hashable, weights: ArrayLike | None
+    y_true: ArrayLike, y_score: Models, pos_label: Hashable, weights: ArrayLike | None
 ) -> Iterator[tuple[str, ArrayLike, Ranking, dict[str, Any]]]:
     """Each model's name as a line of the legend, its scores, its ranking and its look."""
     named = y_score.items() if isinstance(y_score, Mapping) else [("", y_score)]
     if not named:
         raise ValueError("There are 0 models to draw.")
     for number, (name, scores) in enumerate(named):
-        ranking = rank(y_true, scores, positive=positive, weights=weights)
+        ranking = rank(y_true, scores, pos_label=pos_label, weights=weights)
         yield f"{name}\n".lstrip(), scores, ranking, style.line_style(number)
 
 

@@ -21,7 +21,7 @@ def cost_by_threshold(
     *,
     marks: Mapping[str, float] | None = None,
     max_threshold: float | None = None,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     title: str = "What each threshold costs",
     ax: Axes | None = None,
 ) -> Axes:
@@ -29,7 +29,7 @@ def cost_by_threshold(
 
     `marks` names thresholds to point out.
     """
-    ranking = rank(y_true, y_score, positive=positive)
+    ranking = rank(y_true, y_score, pos_label=pos_label)
     low, high = ranking.score_range
     high = high if max_threshold is None else max_threshold
     sweep = ranking.at(np.linspace(low, high, _THRESHOLDS_DRAWN))
@@ -62,7 +62,7 @@ def decision_curves(
     probabilities: Mapping[str, ArrayLike],
     *,
     max_threshold: float = 0.5,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     title: str = "Who gains by using each model?",
     ax: Axes | None = None,
 ) -> Axes:
@@ -75,7 +75,7 @@ def decision_curves(
     thresholds = np.linspace(0, max_threshold, _THRESHOLDS_DRAWN)
     ax = style.new_axes(ax)
     for number, (name, probability) in enumerate(probabilities.items()):
-        ranking = rank(y_true, probability, positive=positive)
+        ranking = rank(y_true, probability, pos_label=pos_label)
         if not ranking.are_probabilities:
             low, high = ranking.score_range
             raise ValueError(f"{name!r} runs from {low:g} to {high:g}. We need probabilities.")

@@ -43,7 +43,7 @@ def group_rates(
 def outcome_by_score(
     groups: Mapping[str, tuple[Any, Any]],
     *,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     xlabel: str = "Score",
     ylabel: str = "Share positive",
     title: str = "What each score means in each group",
@@ -55,7 +55,7 @@ def outcome_by_score(
     """
     ax = style.new_axes(ax)
     for number, (name, (truth, scores)) in enumerate(groups.items()):
-        shares = rates_by_group(truth, scores, scores, np.inf, positive=positive).loc["base_rate"]
+        shares = rates_by_group(truth, scores, scores, np.inf, pos_label=pos_label).loc["base_rate"]
         places = shares.index + 0.14 * (number - (len(groups) - 1) / 2)  # Side by side.
         look = _look(number)
         ax.vlines(places, shares["low"], shares["high"], color=look["color"], linewidth=2)

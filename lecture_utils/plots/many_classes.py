@@ -13,7 +13,7 @@ from lecture_utils.plots import style
 
 def one_against_rest(
     matrix: pd.DataFrame,
-    positive: Hashable,
+    pos_label: Hashable,
     *,
     title: str = "One class against the rest",
     ax: Axes | None = None,
@@ -21,11 +21,11 @@ def one_against_rest(
     """Colour each count by the outcome that it is when one class is positive. Rows are truth."""
     if list(matrix.index) != list(matrix.columns):
         raise ValueError("The rows and columns must list the same classes, in the same order.")
-    if positive not in matrix.index:
-        raise ValueError(f"positive must be one of {matrix.index.tolist()}, not {positive!r}.")
+    if pos_label not in matrix.index:
+        raise ValueError(f"pos_label must be one of {matrix.index.tolist()}, not {pos_label!r}.")
     counts = matrix.to_numpy()
     truth, flagged = np.meshgrid(
-        matrix.index == positive, matrix.columns == positive, indexing="ij"
+        matrix.index == pos_label, matrix.columns == pos_label, indexing="ij"
     )
     cells = {
         "tp": truth & flagged,

@@ -21,7 +21,7 @@ def pair_grid(
     y_score: ArrayLike,
     *,
     names: tuple[str, str] = style.CLASS_NAMES,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     title: str = "Every positive against every negative",
     ax: Axes | None = None,
 ) -> Axes:
@@ -29,7 +29,7 @@ def pair_grid(
 
     A tile holds 1 if the positive has the higher score, ½ for a tie, and otherwise 0.
     """
-    truth, (scores,), _ = read_scores(y_true, positive, None, y_score=y_score)
+    truth, (scores,), _ = read_scores(y_true, pos_label, None, y_score=y_score)
     negatives, positives = np.sort(scores[~truth])[::-1], np.sort(scores[truth])[::-1]
     if not all(0 < len(side) <= _MOST_PER_CLASS for side in (negatives, positives)):
         raise ValueError(

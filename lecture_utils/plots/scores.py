@@ -25,7 +25,7 @@ def scores_by_class(
     *,
     names: tuple[str, str] = style.CLASS_NAMES,
     counts: bool = False,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     xlabel: str = "Score",
     title: str = "Scores by true class",
     ax: Axes | None = None,
@@ -35,7 +35,7 @@ def scores_by_class(
     A threshold cuts them into four parts, laid out like the confusion matrix. Heights are shares of
     each class, so that a rare class shows; with `counts` they are numbers of cases.
     """
-    truth, (scores,), _ = read_scores(y_true, positive, None, y_score=y_score)
+    truth, (scores,), _ = read_scores(y_true, pos_label, None, y_score=y_score)
     ax = style.new_axes(ax)
     edges, boundary = _bin_edges(scores, threshold)
     outcomes = None if threshold is None else count_outcomes(truth, flag(scores, threshold))
@@ -71,7 +71,7 @@ def rates_by_threshold(
     rates: Sequence[str] = ("fpr", "fnr"),
     *,
     threshold: float | None = None,
-    positive: Hashable = None,
+    pos_label: Hashable = None,
     weights: ArrayLike | None = None,
     title: str = "How the rates move with the threshold",
     ax: Axes | None = None,
@@ -80,7 +80,7 @@ def rates_by_threshold(
     rates = [rates] if isinstance(rates, str) else rates
     if unknown := [rate for rate in rates if rate not in style.RATE_LABELS]:
         raise ValueError(f"rates takes a list of {', '.join(style.RATE_LABELS)}, not {unknown}.")
-    ranking = rank(y_true, y_score, positive=positive, weights=weights)
+    ranking = rank(y_true, y_score, pos_label=pos_label, weights=weights)
     low, high = (0, 1) if ranking.are_probabilities else ranking.score_range
     sweep = ranking.at(np.linspace(low, high, _THRESHOLDS_DRAWN))
     ax = style.new_axes(ax)

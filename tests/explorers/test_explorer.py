@@ -78,7 +78,7 @@ def test_a_million_rows_stay_small():
 
 def test_word_labels_give_the_same_explorers():
     words = pd.Series(TOY[0]).map({0: "well", 1: "ill"})
-    assert html(all_five(words, TOY[1], positive="ill")) == html(all_five(*TOY))
+    assert html(all_five(words, TOY[1], pos_label="ill")) == html(all_five(*TOY))
 
 
 def test_a_still_is_drawn_apart_from_the_html_and_from_pyplot(gallery):

@@ -53,20 +53,20 @@ def test_any_container(hold):
     for labels in [(0, 1), (False, True), (-1, 1), (0.0, 1.0)]:
         assert lu.confusion(hold(coded(TRUTH, *labels)), hold(coded(FLAGS, *labels))) == COUNTS
     words = [hold(coded(values, "well", "ill")) for values in (TRUTH, FLAGS)]
-    assert lu.confusion(*words, positive="ill") == COUNTS
+    assert lu.confusion(*words, pos_label="ill") == COUNTS
 
 
 @each_metric
 @pytest.mark.parametrize("labels", [("healthy", "cancer"), (2, 1), (1, 2)])
 def test_other_labels_need_positive(metric, labels):
     truth = coded(TRUTH, *labels)
-    with pytest.raises(ValueError, match=f"{labels[1]!r}, {labels[0]!r}.*positive="):
+    with pytest.raises(ValueError, match=f"{labels[1]!r}, {labels[0]!r}.*pos_label="):
         metric(truth, SCORES)
-    assert metric(truth, SCORES, positive=labels[1]) == metric(TRUTH, SCORES)
+    assert metric(truth, SCORES, pos_label=labels[1]) == metric(TRUTH, SCORES)
 
 
 def test_zero_can_be_the_positive_label():
-    assert lu.confusion(TRUTH, FLAGS, positive=0) == lu.Confusion(tp=3, fp=1, fn=2, tn=2)
+    assert lu.confusion(TRUTH, FLAGS, pos_label=0) == lu.Confusion(tp=3, fp=1, fn=2, tn=2)
 
 
 @each_metric
@@ -101,7 +101,7 @@ def test_bad_rows(metric, truth, scores, message):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: lu.roc_auc(TRUTH, SCORES, positive="1"), ValueError, "not one of the labels"),
+        (lambda: lu.roc_auc(TRUTH, SCORES, pos_label="1"), ValueError, "not one of the labels"),
         (lambda: lu.confusion(TRUTH, SCORES), ValueError, "probabilities.*confusion_at"),
         (lambda: lu.confusion(SCORES, TRUTH), ValueError, "swapped"),
         (lambda: lu.confusion([0, 1], [-1, 1]), ValueError, "there are 3"),
@@ -150,7 +150,7 @@ def test_one_class_has_no_area(area, label):
 
 
 def test_one_class_keeps_four_cells_and_undefined_is_nan():
-    counts = lu.confusion(["well"] * 3, ["well"] * 3, positive="ill")
+    counts = lu.confusion(["well"] * 3, ["well"] * 3, pos_label="ill")
     assert counts == lu.Confusion(tp=0, fp=0, fn=0, tn=3)
     assert np.isnan([counts.precision, counts.recall, counts.f1, counts.mcc, counts.kappa]).all()
     assert lu.threshold_sweep([0, 0], [0.2, 0.4]).fp.tolist() == [0, 1, 2]
