@@ -11,10 +11,6 @@ from tests.lectures.prose_numbers import unexplained
 POINTS = re.compile(r"\*\*([\d.]+) points?:\*\*")
 
 
-def on_one_line(text):
-    return " ".join(text.split())
-
-
 class Solution(Lecture):
     """A solution after its last cell. Its `%%question` cells are not run: their hints are prose."""
 
@@ -30,23 +26,12 @@ class Solution(Lecture):
         ]
         nbformat.write(new_notebook(cells=cells), scratch / exercise.path.name)
         super().__init__(scratch / exercise.path.name)
-        self._text = on_one_line("\n".join(cell.source for cell in cells))
-        self._written, self._quoted = exercise.written.values(), []
-
-    def says(self, *phrases, because=True):
-        """Fail unless the notebook holds each phrase exactly once, and the reason is true."""
-        for phrase in phrases:
-            whole = rf"(?<![\w.,]){re.escape(phrase)}(?![\w%]|[.,]\d)"
-            assert len(re.findall(whole, self._text)) == 1, f"Not said exactly once: {phrase}"
-        assert because, f"No longer true: {' ... '.join(phrases)}"
-        self._quoted += phrases
+        self._written = exercise.written.values()
 
     def unquoted_numbers(self):
         """The numbers in model answers and rubrics that are in neither `says` nor the prompt."""
         unquoted = []
         for question in self._written:
-            answer = POINTS.sub("", on_one_line(question.rubric))
-            for phrase in self._quoted:
-                answer = answer.replace(phrase, "")
-            unquoted += unexplained(answer, question.prompt, worked=[])
+            answer = self.without_quotes(POINTS.sub("", question.rubric))
+            unquoted += unexplained(answer, question.prompt)
         return unquoted

@@ -22,7 +22,7 @@ def needs_evidence(text, value):
     return text not in ("0%", "100%")
 
 
-def unexplained(prose, evidence, worked):
+def unexplained(prose, evidence, worked=()):
     known = [value for _, value, _ in numbers(evidence)] + [abs(value) for value in worked]
     return sorted(
         {

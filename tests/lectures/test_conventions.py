@@ -3,10 +3,13 @@
 import re
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lecture_utils.paths import LECTURES
 from lecture_utils.teaching.notebooks import read_notebook, slide_type
+from tests.lectures.lecture import Lecture
 from tests.lectures.prose_numbers import unexplained
 
 
@@ -63,11 +66,24 @@ def test_nbval_sees_every_cell_run_cleanly_in_order(cells):
 
 
 def test_claims_are_tested(path):
-    assert "unexplained_numbers(" in Path(__file__).with_name(f"test_{path.stem}.py").read_text(
-        "utf-8"
-    )
+    tests = Path(__file__).with_name(f"test_{path.stem}.py").read_text("utf-8")
+    assert "unquoted_numbers() == []" in tests or "unexplained_numbers(" in tests
 
 
 def test_a_number_that_drifts_from_the_output_is_found():
     prose = "About 91% (or 90.8%) of 3,921 emails in 2012, for an AUC of 0.81 on 1,250."
-    assert unexplained(prose, "0.9077 3921 0.804 1252", worked=[]) == ["0.81", "1,250"]
+    assert unexplained(prose, "0.9077 3921 0.804 1252") == ["0.81", "1,250"]
+
+
+def test_a_number_far_from_its_code_must_be_quoted(tmp_path):
+    cells = [
+        new_code_cell("recall = 0.25"),
+        new_code_cell("precision = 0.75"),
+        new_markdown_cell("Precision is 75%, recall is 25% and the base rate is 10%."),
+        new_code_cell("base_rate = 0.1"),
+    ]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "lecture.ipynb")
+    lecture = Lecture(tmp_path / "lecture.ipynb")
+    assert [found.split()[0] for found in lecture.unquoted_numbers()] == ["25%"]
+    lecture.says(f"recall is {lecture.recall:.0%}")
+    assert lecture.unquoted_numbers() == []
