@@ -1,0 +1,1 @@
+"""The question bank, and the catalogue of misconceptions that it shares with the exercises."""
