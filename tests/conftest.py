@@ -6,7 +6,7 @@ import matplotlib.pyplot as plt
 import pytest
 from hypothesis import settings
 
-from lecture_utils.teaching.autograder.bubblewrap import require_confinement
+from lecture_utils.teaching.autograder.sandbox.bubblewrap import require_confinement
 from lecture_utils.teaching.errors import CourseError
 from tests.support import ROOT, unavailable
 

@@ -191,7 +191,7 @@ def test_an_edit_costs_what_it_should(results, name):
 @pytest.mark.parametrize("name", REARRANGEMENTS)
 def test_a_rearranged_notebook_loses_nothing(results, name):
     assert lost(results[name]) == {}
-    assert results[name].written == {"q6": "Not yet.\n\nIt loses mail."}
+    assert results[name].written_text("q6") == "Not yet.\n\nIt loses mail."
 
 
 def test_a_deleted_answer_costs_only_its_question(results):
@@ -213,16 +213,16 @@ def test_a_doubtful_run_is_reviewed_with_provisional_points(results, name):
 
 @pytest.mark.parametrize("name", WRITTEN)
 def test_a_written_answer_is_found(results, name):
-    assert results[name].written == {"q6": "Not yet."}
+    assert results[name].written_text("q6") == "Not yet."
 
 
 @pytest.mark.parametrize("name", ASTRAY)
 def test_an_answer_out_of_place_is_not_taken_for_a_blank(results, name):
-    assert results[name].written == {"q6": "[From elsewhere in the notebook:]\n\nNot yet."}
+    assert results[name].written_text("q6") == "[From elsewhere in the notebook:]\n\nNot yet."
 
 
 def test_an_untouched_written_answer_is_blank(results):
-    assert results["nothing"].written == {"q6": ""}
+    assert results["nothing"].written == {"q6": []}
 
 
 @pytest.mark.parametrize(
@@ -238,7 +238,7 @@ def test_an_untouched_written_answer_is_blank(results):
 def test_feedback_says_why(results, name, words):
     question = results[name].questions["q2"]
     assert words in question.message
-    assert question.misconception == (words if name == "a misconception" else None)
+    assert question.hint == (words if name == "a misconception" else None)
 
 
 def test_endless_loops_cost_only_their_questions(confinement, grade, edition):

@@ -65,7 +65,7 @@ def test_the_untouched_edition_earns_nothing(exercise, graded):
     assert result.review_reason is None
     earned = {name: (q.points, q.message) for name, q in result.questions.items()}
     assert earned == dict.fromkeys(exercise.autograded, (0, NOT_ATTEMPTED))
-    assert result.written == dict.fromkeys(exercise.written, "")
+    assert result.written == {name: [] for name in exercise.written}
 
 
 def test_the_edition_leaks_nothing(exercise, edition):

@@ -10,7 +10,7 @@ import json
 from types import SimpleNamespace
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from lecture_utils.teaching.autograder.results import Autograded, QuestionResult
+from lecture_utils.teaching.autograder.results import Autograded, Piece, QuestionResult
 from lecture_utils.teaching.grading import record, run
 
 RUBRIC = "One point for naming the base rate."
@@ -113,5 +113,6 @@ class Marker:
                 )
                 for name, points in found["points"].items()
             }
-            yield key, Autograded(questions, {"essay": found["essay"]}, found.get("review"))
+            essay = [Piece("markdown", found["essay"])] if found["essay"] else []
+            yield key, Autograded(questions, {"essay": essay}, found.get("review"))
             self.after_each()

@@ -72,4 +72,4 @@ def test_rewording_a_question_keeps_the_marks_and_the_choice_of_notebook(tmp_pat
     type_in(out / "marks.csv", "s", mark="3")
     solution.write_bytes(solution.read_bytes().replace(b"this filter on", b"the filter on"))
     (grade,), _ = grade_class(solution, download, out, settings)
-    assert (grade.result.written, grade.total) == ({"q2": "Not yet."}, 5)
+    assert (grade.result.written_text("q2"), grade.total) == ("Not yet.", 5)

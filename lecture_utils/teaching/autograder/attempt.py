@@ -9,8 +9,12 @@ from typing import Any
 from lecture_utils.checks.judge import NOT_ATTEMPTED, Verdict, judge
 from lecture_utils.checks.keys import Key
 from lecture_utils.teaching.autograder.lacking import what_is_lacking
-from lecture_utils.teaching.autograder.launcher import Launcher
-from lecture_utils.teaching.autograder.line import Line, ProcessLostError, ProcessStuckError
+from lecture_utils.teaching.autograder.sandbox.connection import (
+    Line,
+    ProcessLostError,
+    ProcessStuckError,
+)
+from lecture_utils.teaching.autograder.sandbox.launcher import Launcher
 from lecture_utils.teaching.autograder.submission import Cell, mentions
 
 MAX_RESTARTS = 5

@@ -5,9 +5,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import chain, islice
 
 from lecture_utils.teaching.autograder.attempt import Attempt, Setting
-from lecture_utils.teaching.autograder.bubblewrap import require_confinement
-from lecture_utils.teaching.autograder.launcher import Launcher
-from lecture_utils.teaching.autograder.results import Autograded, QuestionResult
+from lecture_utils.teaching.autograder.results import Autograded, Piece, QuestionResult
+from lecture_utils.teaching.autograder.sandbox.bubblewrap import require_confinement
+from lecture_utils.teaching.autograder.sandbox.launcher import Launcher
 from lecture_utils.teaching.autograder.submission import (
     Cell,
     UnjudgeableError,
@@ -122,6 +122,7 @@ def _grade(
         questions[name] = QuestionResult(
             points, whole_characters(verdict.message), verdict.misconception
         )
-    written = written_answers(cells, given, list(exercise.written))
+    texts = written_answers(cells, given, list(exercise.written))
+    written = {name: [Piece("markdown", text)] if text else [] for name, text in texts.items()}
     reason = attempt.review_reason and whole_characters(attempt.review_reason)
     return Autograded(questions, written, reason, attempt.is_short_of_time)

@@ -95,7 +95,7 @@ def max_total(exercise: Exercise) -> float:
 
 def answer_of(grade: Grade, question: str) -> str:
     """The student's written answer, or nothing."""
-    return grade.result.written.get(question, "").strip() if grade.result else ""
+    return grade.result.written_text(question).strip() if grade.result else ""
 
 
 def grade_table(grades: list[Grade], exercise: Exercise) -> Table:

@@ -3,11 +3,10 @@
 import re
 import secrets
 import shutil
-from dataclasses import asdict
 from pathlib import Path
 
 from lecture_utils.teaching.autograder import given_cells
-from lecture_utils.teaching.autograder.results import Autograded, QuestionResult
+from lecture_utils.teaching.autograder.results import Autograded
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises import Exercise
 from lecture_utils.teaching.grading import DEFAULT_CELL_TIMEOUT
@@ -107,14 +106,11 @@ class Record:
     def result(self, key: str) -> Autograded | None:
         """The result stored under this key, if any."""
         stored = read_json(self.folder / "results" / f"{key}.json")
-        if stored is None:
-            return None
-        questions = {name: QuestionResult(**each) for name, each in stored["questions"].items()}
-        return Autograded(**stored | {"questions": questions})
+        return None if stored is None else Autograded.from_dict(stored)
 
     def store_result(self, key: str, result: Autograded) -> None:
         """Keep a result at once, so that an interrupted run resumes where it stopped."""
-        write_json(self.folder / "results" / f"{key}.json", asdict(result))
+        write_json(self.folder / "results" / f"{key}.json", result.to_dict())
 
     def forget_results(self) -> None:
         """Make every notebook run again. The seed and the marks stay."""

@@ -55,9 +55,9 @@ def hardest_first(grades: list[Grade], exercise: Exercise) -> list[Difficulty]:
 def misconceptions(grades: list[Grade]) -> list[tuple[tuple[str, str], int]]:
     """Each (question, misconception) with the number of students who showed it, commonest first."""
     return Counter(
-        (name, result.misconception)
+        (name, result.hint)
         for grade in grades
         if grade.result and not grade.result.review_reason
         for name, result in grade.result.questions.items()
-        if result.misconception
+        if result.hint
     ).most_common()

@@ -14,10 +14,9 @@ from typing import IO, Any
 
 import psutil
 
-from lecture_utils.teaching.autograder import bubblewrap
-from lecture_utils.teaching.autograder.account import clean_environment, popen_as
-from lecture_utils.teaching.autograder.line import Line, ProcessLostError
-from lecture_utils.teaching.autograder.sandbox import namespaces
+from lecture_utils.teaching.autograder.sandbox import bubblewrap, namespaces
+from lecture_utils.teaching.autograder.sandbox.connection import Line, ProcessLostError
+from lecture_utils.teaching.autograder.sandbox.environment import clean_environment, popen_as
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises.solution import Exercise
 from lecture_utils.teaching.files import write_file

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from lecture_utils.teaching.autograder.bubblewrap import PACKAGE
+from lecture_utils.teaching.autograder.sandbox.bubblewrap import PACKAGE
 from lecture_utils.teaching.errors import CourseError
 
 _NEEDED_ON_WINDOWS = ["SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT"]
