@@ -10,3 +10,4 @@ DATA = COURSE_ROOT / "data"
 DOCS = COURSE_ROOT / "docs"
 LECTURES = COURSE_ROOT / "notebooks" / "lectures"
 EXERCISES = COURSE_ROOT / "notebooks" / "exercises"
+SOLUTIONS = COURSE_ROOT / "notebooks" / "solutions"  # Only a checkout has these.
