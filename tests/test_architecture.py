@@ -15,7 +15,7 @@ MAY_IMPORT = {
     "metrics": set(),
     "plots": {"metrics"},
     "explorers": {"metrics", "plots"},
-    "checks": set(),
+    "checks": {"paths", "questions"},
 }
 
 

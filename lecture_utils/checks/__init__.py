@@ -1,7 +1,8 @@
 """What a student's `check()` runs, and what a solution notebook declares its questions with.
 
 An answer is read as plain data (`observe`), cut into parts (`parts`) and compared with one-way
-fingerprints (`fingerprints`) to reach a verdict (`judge`). The grader takes the same steps.
+fingerprints (`fingerprints`) to reach a verdict (`judge`). The grader takes the same steps. In work
+for credit there are no fingerprints, and `check()` tests only the answer's form (`forms`).
 """
 
 from typing import TYPE_CHECKING

@@ -16,13 +16,12 @@ import pandas as pd
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 
-from lecture_utils.checks.drawings import default_tolerance
-from lecture_utils.checks.fingerprints import Match
+from lecture_utils.checks.forms import fault_in_form, form_only
 from lecture_utils.checks.judge import judge
-from lecture_utils.checks.keys import GENERATED, Key, Mistake, Probe
+from lecture_utils.checks.keys import GENERATED, Key, Probe
 from lecture_utils.checks.kinds import KINDS, Declaration
+from lecture_utils.checks.making_keys import Answers, answer_in, make_key
 from lecture_utils.checks.observe import Observation, observe, raised_in, unset
-from lecture_utils.checks.parts import cut, fingerprint_of, parts_of_right_answer
 from lecture_utils.checks.question_cell import QuestionCell, WrongAnswer, parse_question_cell
 
 _TRIAL_SEED = 0
@@ -42,7 +41,8 @@ def register_question_magic(shell: InteractiveShell) -> None:
     def question(line: str, body: str) -> None:
         cell = parse_question_cell(body)
         build_keys(cell, shell.user_ns, seed=None)
-        print(f"Wrong answers recognised: {len(cell.wrong)}. Other right ones: {len(cell.right)}.")
+        right = len(cell.right + cell.other_results)
+        print(f"Wrong answers recognised: {len(cell.wrong)}. Other right ones: {right}.")
 
     shell.register_magic_function(question, "cell")
 
@@ -64,14 +64,25 @@ def build_keys(cell: QuestionCell, variables: dict[str, Any], seed: int | None) 
     reference = [observe(probe, variables) for probe in probes]
     _require_whole_solution(probes[1], reference[1], variables)
     wrong = {answer: seen(answer.code) for answer in cell.wrong}
-    public, private = (
-        _key(declared, probe, reference[n], {answer: both[n] for answer, both in wrong.items()})
-        for n, probe in enumerate(probes)
-    )
+    # Right answers can be slow, and only a plot's labels and a function's habits add to a key.
+    needs_right = seed is None or declared.kind in ("plot", "function")
+    right = {code: seen(code) for code in cell.right if needs_right}
+    others = {code: seen(code) for code in cell.other_results}
+
+    def key(n: int) -> Key:
+        answers = Answers(
+            reference[n],
+            wrong={answer: both[n] for answer, both in wrong.items()},
+            right=[both[n] for both in right.values()],
+            other_results=[both[n] for both in others.values()],
+        )
+        return make_key(declared, probes[n], answers)
+
+    public, private = key(0), key(1)
     if seed is None:
-        _try_out(public, private, wrong, {code: seen(code) for code in cell.right})
+        _try_out(public, private, wrong, right | others | {"(the solution)": reference})
     if declared.only_at_grading:
-        public = Key(public.probe)
+        public = form_only(public)
     return Keys(replace(public, more_at_grading=declared.kind == "function"), private)
 
 
@@ -98,43 +109,12 @@ def _answering(code: str, declared: Declaration, variables: dict[str, Any]) -> I
 
 def _require_whole_solution(probe: Probe, seen: Observation, variables: dict[str, Any]) -> None:
     """A gap or a crash in the solution would become what students must match."""
-    answer = _answer_in(seen, "The solution")
+    answer = answer_in(seen, "The solution")
     if blank := unset(probe, variables):
         raise UsageError(f"The solution does not set `{blank[0]}`.")
     for call in probe.calls:
         if call.startswith(GENERATED) and (error := raised_in(answer[call])):
             raise UsageError(f"On an input from `generate`, the solution stops with {error}")
-
-
-def _key(
-    declared: Declaration,
-    probe: Probe,
-    reference: Observation,
-    wrong: dict[WrongAnswer, Observation],
-) -> Key:
-    answer = _answer_in(reference, "The solution")
-    key = Key(probe, tolerance=declared.tolerance)
-    if probe.kind == "plot":
-        tolerance = declared.tolerance or default_tolerance(answer)
-        key = replace(key, tolerance=tolerance, axis_labels=answer["labelled"])
-    key = replace(key, parts=parts_of_right_answer(answer, key))
-    mistakes = []
-    for mistaken, observation in wrong.items():
-        rows = cut(_answer_in(observation, f'The wrong answer "{mistaken.hint}"'), key)
-        differing = {}
-        for name, row in rows.items():
-            rivals = key.parts.values() if probe.kind == "plot" else [key.parts[name]]
-            if all(row.match(part.fingerprint) != Match.FULL for part in rivals):
-                differing[name] = fingerprint_of(name, row)
-        if differing:
-            mistakes.append(Mistake(mistaken.hint, differing, mistaken.credit))
-    return replace(key, mistakes=mistakes)
-
-
-def _answer_in(observation: Observation, whose: str) -> Any:
-    if "answer" not in observation or "problem" in observation:
-        raise UsageError(f"{whose} gives no answer to compare. {observation.get('problem', '')}")
-    return observation["answer"]
 
 
 def _try_out(
@@ -148,7 +128,8 @@ def _try_out(
         if (checked := judge(public, in_check)).credit < 1:  # Else only hidden inputs show it.
             verdicts.append(checked)
         for verdict in verdicts:
-            if verdict.misconception != answer.hint or verdict.credit == 1:
+            is_told = verdict.misconception == answer.hint or f": {answer.hint}" in verdict.message
+            if not is_told or verdict.credit == 1:
                 raise UsageError(
                     f'The wrong answer "{answer.hint}" is told "{verdict.message}" Its result must '
                     "differ from the solution's and from every other wrong answer's."
@@ -157,3 +138,5 @@ def _try_out(
         for key, observation in zip((public, private), observations, strict=True):
             if (verdict := judge(key, observation)).credit < 1:
                 raise UsageError(f'This right answer is told "{verdict.message}"\n{code}')
+        if fault := fault_in_form(form_only(public), observations[0]["answer"]):
+            raise UsageError(f'For credit, this right answer would be told "{fault}"\n{code}')

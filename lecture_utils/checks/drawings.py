@@ -1,50 +1,55 @@
-"""The data in a plot, in a form that does not depend on which calls drew it."""
+"""Read the data out of a plot, whichever calls drew it."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PathCollection, QuadMesh
+from matplotlib.collections import Collection, LineCollection, PathCollection
+from matplotlib.colors import to_hex
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 from matplotlib.lines import AxLine, Line2D
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import AutoLocator
 
 from lecture_utils.checks.plain import UnreadableError, to_plain
+from lecture_utils.checks.shapes import in_order, outline
 
-# Where a curve is read, as shares of its width. None is round, so none lands on a vertical step.
-_READINGS = (np.arange(40) + np.sqrt(0.2)) / 40
+_MOST_SERIES = 40
+_MOST_POINTS = 2500
 
 
 def read_drawing(answer: Any) -> dict[str, Any]:
-    """Each thing drawn, as its kind followed by numbers; and which axes have labels."""
+    """What a plot shows.
+
+    `drawn` has the shape of each thing, as it was drawn. `series` has the points and the legend's
+    name behind each shape, from which the judge can tell what else it might stand for.
+    """
     ax = _axes(answer)
-    point_sets = [_points_on(line) for line in ax.lines]
-    grids: list[Any] = [image.get_array() for image in ax.images]
-    for collection in ax.collections:
-        if isinstance(collection, PathCollection):
-            point_sets.append(collection.get_offsets())
-        elif isinstance(collection, LineCollection):
-            point_sets.extend(collection.get_segments())
-        elif isinstance(collection, QuadMesh):
-            grids.append(collection.get_array())
-    drawn = [*map(_outline, point_sets), _bars(ax), *(["grid", *np.ravel(g)] for g in grids)]
-    labels = {"x": ax.get_xlabel(), "y": ax.get_ylabel()}
+    twins = [other for other in ax.figure.axes if other.bbox.bounds == ax.bbox.bounds] or [ax]
+    runs = [run for layer in twins for run in _runs_of_points(layer)]
+    shapes = [outline(points) for _, points in runs]
+    grids = [grid for layer in twins for grid in _grids(layer)]
+    groups = [group for group in ax.containers if isinstance(group, BarContainer) and len(group)]
+    bars = ["bars", *(length for _, length in sorted(bar for g in groups for bar in _bars(g)))]
+
+    series = list(zip(shapes, runs, strict=True))
+    if len(dots := [shape[1:] for shape in shapes if shape[:1] == ["point"]]) > 1:
+        series.append((["point", *dots[0]], (None, dots)))  # A curve, drawn one point at a time.
+    series += [(bars, (group[0], _tops(group))) for group in groups]
+    series.append((bars, (None, [top for group in groups for top in _tops(group)])))
+    labels = {"x": ax.get_xlabel().strip(), "y": ax.get_ylabel().strip()}
     return {
-        "drawn": to_plain([shape for shape in drawn if len(shape) > 1]),
-        "labelled": [axis for axis, text in labels.items() if text.strip()],
+        "drawn": to_plain([shape for shape in [*shapes, bars, *grids] if len(shape) > 1]),
+        "series": _describe(ax, series),
+        "labelled": [axis for axis, text in labels.items() if text],
+        "axis_labels": to_plain(list(labels.values())),
+        "rows_go_up": not ax.yaxis_inverted(),
+        "has_unread_marks": _has_unread_marks(ax),
     }
-
-
-def default_tolerance(drawing: dict[str, Any]) -> float:
-    """0.005, or less where that would not hold a curve or bars to two significant figures."""
-    tolerance = 0.005
-    for kind, *numbers in drawing["drawn"]:
-        if kind != "line":
-            heights = np.array(numbers[2:] if kind == "curve" else numbers, dtype=float)
-            tallest = np.nanmax(np.abs(heights))
-            while 1e-9 < tallest < 19.99 * tolerance:  # Not 20, so that 0.1 is not on an edge.
-                tolerance /= 10
-    return tolerance
 
 
 def _axes(answer: Any) -> Axes:
@@ -53,9 +58,20 @@ def _axes(answer: Any) -> Axes:
     if isinstance(answer, Figure) and answer.axes:
         answer = answer.axes[0]
     answer = getattr(answer, "ax_", answer)  # One of scikit-learn's displays.
+    answer = answer.axes if isinstance(answer, Artist) and answer.axes else answer
     if not isinstance(answer, Axes):
         raise UnreadableError(f"is a {type(answer).__name__}, not the Axes that you drew on")
     return answer
+
+
+def _runs_of_points(ax: Axes) -> Iterator[tuple[Artist | None, Any]]:
+    for line in ax.lines:
+        yield line, _points_on(line)
+    for collection in ax.collections:
+        if isinstance(collection, PathCollection):
+            yield collection, collection.get_offsets()
+        elif isinstance(collection, LineCollection):
+            yield from ((None, segment) for segment in collection.get_segments())
 
 
 def _points_on(line: Line2D) -> Any:
@@ -65,31 +81,83 @@ def _points_on(line: Line2D) -> Any:
     return [start, start + np.array([1, line.get_slope()]) if end is None else end]
 
 
-def _outline(points: Any) -> list[Any]:
-    """The same for a line or a scatter, in either direction, with or without points in line."""
-    points = np.ma.filled(np.ma.asarray(points, dtype=float), np.nan).reshape(-1, 2)
-    points = points[np.isfinite(points).all(axis=1)]
-    if not len(points):
-        return []
-    x, y = points[np.lexsort((points[:, 1], points[:, 0].round(12)))].T
-    upright, level = np.ptp(x) < 1e-12, np.ptp(y) < 1e-12
-    if upright and level:
-        return ["point", x[0], y[0]]
-    if upright or level:
-        return ["line", "upright", x[0]] if upright else ["line", "level", y[0]]
-    if np.abs(x - y).max() < 1e-6:
-        return ["line", "diagonal"]
-    return ["curve", x[0], x[-1], *np.interp(x[0] + _READINGS * np.ptp(x), x, y)]
+def _is_grid(collection: Collection) -> bool:
+    return np.ndim(collection.get_array()) == 2  # type: ignore[arg-type]
 
 
-def _bars(ax: Axes) -> list[Any]:
-    """Every bar's length, in order along the axis."""
-    bars = [
-        (bar.get_y(), bar.get_width())
-        if group.orientation == "horizontal"
-        else (bar.get_x(), bar.get_height())
-        for group in ax.containers
-        if isinstance(group, BarContainer)
-        for bar in group
-    ]
-    return ["bars", *(length for _, length in sorted(bars))]
+def _grids(ax: Axes) -> list[list[Any]]:
+    coloured: list[Any] = [*ax.images, *filter(_is_grid, ax.collections)]
+    return [["grid", *np.ravel(np.ma.filled(each.get_array() * 1.0, np.nan))] for each in coloured]
+
+
+def _bars(group: BarContainer) -> list[tuple[float, float]]:
+    """The place of each bar's middle along its axis, and its length."""
+    if group.orientation == "horizontal":
+        return [(bar.get_center()[1], bar.get_width()) for bar in group]
+    return [(bar.get_center()[0], bar.get_height()) for bar in group]
+
+
+def _tops(group: BarContainer) -> list[tuple[float, float]]:
+    return [(b, a) if group.orientation == "horizontal" else (a, b) for a, b in _bars(group)]
+
+
+def _describe(ax: Axes, series: list[Any]) -> list[dict[str, Any]]:
+    described = []
+    for shape, (artist, all_points) in series:
+        for colour, run in _by_colour(artist, all_points):
+            if len(points := in_order(run)) > 1 and len(described) < _MOST_SERIES:
+                points = _at_tick_labels(ax, points, are_bars=shape[0] == "bars")
+                kept = points.tolist() if len(points) <= _MOST_POINTS else []
+                name = _name_in_legend(ax, artist, colour)[:200]
+                described.append({"shape": to_plain(shape), "name": name, "points": kept})
+    return described
+
+
+def _colours(artist: Any) -> list[str]:
+    if isinstance(artist, Line2D):
+        return [to_hex(artist.get_color())]
+    faces = artist.get_facecolor() if hasattr(artist, "get_facecolor") else []
+    return [to_hex(tuple(face)) for face in np.reshape(faces, (-1, 4))[:_MOST_POINTS]]
+
+
+def _by_colour(artist: Artist | None, points: Any) -> list[tuple[str | None, Any]]:
+    """One scatter may hold several series, as it does with seaborn's `hue`."""
+    colours = _colours(artist)
+    if len(set(colours)) == 1:
+        return [(colours[0], points)]
+    groups = defaultdict(list)
+    for colour, point in zip(colours, points, strict=False):
+        groups[colour].append(point)
+    return [(None, points), *groups.items()]
+
+
+def _at_tick_labels(ax: Axes, points: np.ndarray, are_bars: bool) -> np.ndarray:
+    """pandas and seaborn put bars at 0, 1, 2 and so on, and write the real numbers underneath."""
+    if isinstance(ax.xaxis.get_major_locator(), AutoLocator):
+        return points
+    ticks = np.asarray(ax.get_xticks(), dtype=float)
+    try:
+        written = np.array(ax.xaxis.get_major_formatter().format_ticks(list(ticks)), dtype=float)
+        nearest = np.abs(points[:, :1] - ticks).argmin(axis=1)
+    except ValueError:  # The labels are words, or there are none.
+        return points
+    has_a_tick_each = len(set(nearest)) == len(points)
+    if has_a_tick_each and (are_bars or np.allclose(ticks[nearest], points[:, 0])):
+        return in_order(np.column_stack([written[nearest], points[:, 1]]))
+    return points
+
+
+def _name_in_legend(ax: Axes, artist: Artist | None, colour: str | None) -> str:
+    """A reader goes by colour, and `legend(["a", "b"])` overrides the lines' own labels."""
+    legend = ax.get_legend()
+    entries = zip(legend.legend_handles, legend.get_texts(), strict=False) if legend else []
+    names = [text.get_text() for handle, text in entries if _colours(handle)[:1] == [colour]]
+    own = str(artist.get_label()) if artist else ""
+    return names[0] if len(names) == 1 else "" if own.startswith("_") else own
+
+
+def _has_unread_marks(ax: Axes) -> bool:
+    """Whether there are shaded areas, contours, wedges or the like."""
+    read = PathCollection | LineCollection
+    others = [c for c in ax.collections if not isinstance(c, read) and not _is_grid(c)]
+    return bool(others or ax.tables or any(not isinstance(p, Rectangle) for p in ax.patches))

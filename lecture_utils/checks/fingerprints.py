@@ -4,7 +4,7 @@ A plain hash changes with the last digit. So each number is counted in small ste
 hash of all the counts with only the last hexadecimal digit of each. Those digits pull a nearby
 answer back onto the same counts, and so the same hash. They are no help to a distant one.
 
-Student editions store fingerprints: changing a constant here needs a new `checker.FORMAT`.
+Student editions store fingerprints: changing a constant here needs a new `sealing.FORMAT`.
 """
 
 import hashlib
@@ -22,6 +22,7 @@ _STEPS_PER_UNIT = 14  # The last digit corrects up to 8 steps: a little over hal
 _OFFSET = math.sqrt(2) - 1.3  # Keeps round numbers off the edge of a step.
 _LONGEST_ROUNDED = 200
 _LONGEST_SEARCHED = 3
+_MOST_DECIMALS = 4
 _NEGLIGIBLE = 1e-9
 
 
@@ -73,10 +74,10 @@ class Row:
 
     @np.errstate(all="ignore")
     def looks_rounded(self, fingerprint: Fingerprint) -> bool:
-        """Whether this could be the row that left the fingerprint, cut to a decimal or two."""
-        if self._has_decimals(0) or not self._has_decimals(2):
+        """Whether this could be the row that left the fingerprint, cut to a few decimals."""
+        decimals = next((d for d in range(_MOST_DECIMALS + 1) if self._has_decimals(d)), 0)
+        if not decimals:
             return False
-        decimals = 1 if self._has_decimals(1) else 2
         if len(self.items) > _LONGEST_SEARCHED:  # Too many to try, and seldom all short by chance.
             accepted = [int(precision) for precision in fingerprint if precision.isdigit()]
             return decimals < min(accepted, default=0)

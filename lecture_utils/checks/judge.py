@@ -1,30 +1,35 @@
 """Reach a verdict on an observed answer. `check()` and the grader both end here."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
 
-import numpy as np
-
-from lecture_utils.checks.fingerprints import Fingerprint, Match, Row
-from lecture_utils.checks.keys import EDGE_CASE, GENERATED, Key, Mistake
-from lecture_utils.checks.observe import Observation, raised_in
-from lecture_utils.checks.parts import ABSENT, BLANK, WHOLE, cut
-from lecture_utils.checks.plain import label, unpack_argument
+from lecture_utils.checks.explanations import explain, look_too_at
+from lecture_utils.checks.fingerprints import Fingerprint, Match
+from lecture_utils.checks.keys import EDGE_CASE, Key, Mistake
+from lecture_utils.checks.legends import are_swapped
+from lecture_utils.checks.observe import Observation
+from lecture_utils.checks.readings import Readings
 
 NOT_ATTEMPTED = "Not attempted."
 _TOO_ROUND = "This is rounded too far to tell from a mistake. Keep more digits."
 _EDGE_CASES_SHARE = 0.5
-_AXIS_LABELS_SHARE = 0.25
-_MOST_VALUES_SHOWN = 8
+_BLEMISH_SHARE = 0.25
+_SWAPPED_LEGEND_SHARE = 0.5
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """The share of the points earned, and why. `misconception` is a known mistake's hint."""
+    """The share of the points earned, and why.
+
+    For a known mistake, `misconception` is its hint, and `misconception_id` its catalogue id.
+    `mistaken_parts` are the parts that the mistake explains, of all the `wrong_parts`.
+    """
 
     credit: float
     message: str
     misconception: str | None = None
+    misconception_id: str | None = None
+    wrong_parts: tuple[str, ...] = field(default=(), compare=False)
+    mistaken_parts: tuple[str, ...] = field(default=(), compare=False)
 
 
 def judge(key: Key, observation: Observation) -> Verdict:
@@ -34,29 +39,71 @@ def judge(key: Key, observation: Observation) -> Verdict:
         return Verdict(judge(key, rest).credit, str(observation["problem"])[:500])
     if "answer" not in observation:
         return Verdict(0, NOT_ATTEMPTED)
-    answer = observation["answer"]
-    rows = cut(answer, key)
-    matches = {name: _match(key, rows, name, part.fingerprint) for name, part in key.parts.items()}
-    wrong = [name for name, match in matches.items() if not match]
+    keys = [key, *(replace(key, parts=parts, mistakes=[]) for parts in key.other_answers)]
+    return max((_compare(each, observation) for each in keys), key=lambda verdict: verdict.credit)
 
-    if mistake := _likeliest_mistake(key, rows, matches):
-        closest = min(_match(key, rows, *part) for part in _telling_parts(mistake).items())
-        rounded = [name for name in mistake.parts if matches.get(name) == Match.ROUNDED]
-        credit = _credit_despite(mistake, key, wrong + rounded)
-        if not wrong and closest == Match.ROUNDED:
-            return Verdict(credit, _TOO_ROUND)
-        return Verdict(credit, mistake.hint, mistake.hint)
+
+def blemish(key: Key, observation: Observation) -> str | None:
+    """A fault that can be named without knowing the right answer."""
+    if key.keeps_arguments and observation.get("changes_arguments"):
+        return (
+            "Your function changes an array or table that it is given, so the caller's data are "
+            "lost. Put the new values in a new variable, or work on a `.copy()`."
+        )
+    if key.probe.kind != "plot":
+        return None
+    drawing = observation["answer"]
+    if unlabelled := [axis for axis in key.axis_labels if axis not in drawing["labelled"]]:
+        return f"Now label the {' and the '.join(unlabelled)} axis."
+    if are_swapped(dict(zip("xy", drawing["axis_labels"], strict=True)), key.axis_words, both=True):
+        return "The labels of the two axes have changed places."
+    return None
+
+
+def _compare(key: Key, observation: Observation) -> Verdict:
+    given = Readings(observation["answer"], key)
+    matches = {name: given.match(name, part.fingerprint) for name, part in key.parts.items()}
+    wrong = [name for name, match in matches.items() if not match]
+    if verdict := _known_mistake(given, matches, wrong):
+        return replace(verdict, wrong_parts=tuple(wrong))
     if wrong:
-        return Verdict(_credit(key, wrong), _explain(key, answer, rows, wrong))
-    if unlabelled := [axis for axis in key.axis_labels if axis not in answer["labelled"]]:
-        message = f"The data are right. Now label the {' and the '.join(unlabelled)} axis."
-        return Verdict(1 - _AXIS_LABELS_SHARE, message)
+        return Verdict(_credit(key, wrong), explain(given, wrong), wrong_parts=tuple(wrong))
+    known = {name: part.words for name, part in key.parts.items() if part.words}
+    has_guide_line = any(key.parts[name].weight < 1 for name in known)  # Its name is looser.
+    if known and are_swapped(given.names_in_legend(), known, both=has_guide_line):
+        message = "The data are right, but the legend gives one line the name of another."
+        return Verdict(1 - _SWAPPED_LEGEND_SHARE, message)
+    if fault := blemish(key, observation):
+        what = "data" if key.probe.kind == "plot" else "results"
+        return Verdict(1 - _BLEMISH_SHARE, f"The {what} are right. {fault}")
     return Verdict(1, "Right.")
 
 
-def _match(key: Key, rows: dict[str, Row], name: str, fingerprint: Fingerprint) -> Match:
-    candidates = rows.values() if key.probe.kind == "plot" else [rows[name]]
-    return max(row.match(fingerprint) for row in candidates)
+def _known_mistake(given: Readings, matches: dict[str, Match], wrong: list[str]) -> Verdict | None:
+    """The verdict on a mistake that the author foresaw. It is named only if the match is sure."""
+    key = given.key
+    if not (likeliest := _likeliest_mistakes(given, matches)):
+        return None
+    mistake, telling = likeliest[0], _telling_parts(likeliest[0])
+    rounded = [name for name in mistake.parts if matches.get(name) == Match.ROUNDED]
+    credit = _credit_despite(mistake, key, wrong + rounded)
+    is_exact = all(given.match(*part) == Match.FULL for part in telling.items())
+    could_be_right = key.probe.kind != "plot" and all(
+        matches[name] or given.rows[name].looks_rounded(key.parts[name].fingerprint)
+        for name in telling
+    )
+    others = look_too_at(given, [name for name in wrong if name not in mistake.parts])
+    if not is_exact and (could_be_right or not wrong):
+        return Verdict(credit, _TOO_ROUND + others)
+    if not is_exact and any(_telling_parts(m).keys() == telling.keys() for m in likeliest[1:]):
+        return None  # Two mistakes round to this.
+    message = f"{mistake.hint} See {mistake.place}." if mistake.place else mistake.hint
+    if could_be_right and all(len(given.rows[name].items) == 1 for name in telling):
+        message = f"If you rounded this, keep more digits. If you did not: {message}"
+        if key.tolerance:  # Then a rounded answer can match in full by chance.
+            return Verdict(credit, message + others)
+    named = Verdict(credit, message + others, mistake.hint, mistake.misconception_id)
+    return replace(named, mistaken_parts=tuple(mistake.parts))
 
 
 def _telling_parts(mistake: Mistake) -> dict[str, Fingerprint]:
@@ -65,20 +112,20 @@ def _telling_parts(mistake: Mistake) -> dict[str, Fingerprint]:
     return ordinary or mistake.parts
 
 
-def _likeliest_mistake(key: Key, rows: dict[str, Row], right: dict[str, Match]) -> Mistake | None:
-    """Of the known mistakes that the answer shows, the one that explains most of it."""
+def _likeliest_mistakes(given: Readings, right: dict[str, Match]) -> list[Mistake]:
+    """The known mistakes that the answer shows. The first explains most of it."""
     settled = {name for name, match in right.items() if match == Match.FULL}
     if len(settled) == len(right):
-        return None
+        return []
     fitting = []
-    for mistake in key.mistakes:
+    for mistake in given.key.mistakes:
         telling = _telling_parts(mistake)
-        if key.probe.kind != "plot" and settled & set(telling):
+        if given.key.probe.kind != "plot" and settled & set(telling):
             continue
-        if all(_match(key, rows, *part) for part in telling.items()):
-            fits = [_match(key, rows, *part) for part in mistake.parts.items()]
-            fitting.append((sum(fits), -len(fits), mistake))
-    return max(fitting, key=lambda entry: entry[:2])[2] if fitting else None
+        if all(given.match(*part) for part in telling.items()):
+            fits = [given.match(*part) for part in mistake.parts.items()]
+            fitting.append((-sum(fits), len(fits), mistake))
+    return [mistake for *_, mistake in sorted(fitting, key=lambda entry: entry[:2])]
 
 
 def _credit_despite(mistake: Mistake, key: Key, wrong: list[str]) -> float:
@@ -96,88 +143,3 @@ def _credit(key: Key, wrong: list[str]) -> float:
         return 0  # Or hard-coding the examples would pay.
     edge_cases = sum(name.startswith(EDGE_CASE) for name in key.parts)
     return 1 - _EDGE_CASES_SHARE * len(set(wrong)) / max(edge_cases, 1)
-
-
-def _explain(key: Key, answer: Any, rows: dict[str, Row], wrong: list[str]) -> str:
-    """Say what can be said about a mistake that the author did not foresee."""
-    kind, first = key.probe.kind, wrong[0]
-    if kind == "function":
-        return _explain_call(key, answer[first], rows[first], wrong)
-    if kind == "choice":
-        return "That is not it. Read each option again, and try to rule it out."
-    if kind == "plot":
-        return _explain_plot(key, rows, wrong)
-    spelt = {WHOLE: key.probe.names[0]} | _spellings(answer)
-    subject, *rest = (f"`{spelt.get(name, name)}`" for name in wrong)
-    if rows[first].items == [ABSENT]:
-        if kind == "table" and first in answer["rows"]:
-            return f"{subject} should be a column, but is a row. Swap rows and columns with `.T`."
-        return f"Your answer has no {'column' if kind == 'table' else 'entry'} called {subject}."
-    if rows[first].items == [BLANK]:
-        return f"{subject} has no value yet."
-    others = f" Look at {', '.join(rest)} too." if rest else ""
-    return f"{subject} is not right.{_clue(key, first, rows[first])}{others}"
-
-
-def _spellings(piece: Any) -> dict[str, str]:
-    written = piece.get("spellings", []) if isinstance(piece, dict) else []
-    return {label(name): name.strip() for name in written}
-
-
-def _explain_plot(key: Key, rows: dict[str, Row], wrong: list[str]) -> str:
-    found = [part for name, part in key.parts.items() if name not in wrong]
-    strays = any(not any(row.match(part.fingerprint) for part in found) for row in rows.values())
-    progress = f"{len(found)} of the {len(key.parts)} things asked for match. " if found else ""
-    if strays and all(part.weight < 1 for part in found):  # Guide lines say little about the axes.
-        return f"The plot does not show the right data. {progress}What belongs on each axis?"
-    lines = all(key.parts[name].weight < 1 for name in wrong)
-    what = "A straight guide line, such as a baseline," if lines else "Some of the data"
-    return f"{progress}{what} is missing{' or in the wrong place' if strays else ''}."
-
-
-def _explain_call(key: Key, result: Any, row: Row, wrong: list[str]) -> str:
-    first = wrong[0]
-    if first.startswith(EDGE_CASE):
-        cases = "; ".join(name.removeprefix(EDGE_CASE) for name in wrong)
-        return f"Right on ordinary inputs, but not on these: {cases}."
-    if first.startswith(GENERATED):
-        return "Right on the examples, but not on other inputs of the same kind."
-    arguments = ", ".join(_show(unpack_argument(packed)) for packed in key.probe.calls[first])
-    call = f"`{key.probe.names[0]}({arguments})`"
-    if error := raised_in(result):
-        return f"{call} stops with {error[:300]}"
-    if result is None:
-        return f"{call} gives nothing back. Is there a `return`?"
-    short = len(row.items) <= _MOST_VALUES_SHOWN
-    shown = f"{_show_result(result)[:300]}, which" if short else "something that"
-    return f"{call} gives {shown} is not right.{_clue(key, first, row)} Try that one on paper."
-
-
-def _show_result(result: Any) -> str:
-    if isinstance(result, list):
-        return f"[{', '.join(map(_show_result, result))}]"
-    if not isinstance(result, dict):
-        return f"{result:.6g}" if isinstance(result, float) else repr(result)
-    if "columns" in result:
-        return _show_result(result["values"])
-    spelt, entries = _spellings(result), zip(result["rows"], result["values"], strict=True)
-    return "{" + ", ".join(f"{spelt.get(n, n)}: {_show_result(v)}" for n, v in entries) + "}"
-
-
-def _show(argument: Any) -> str:
-    if isinstance(argument, np.ndarray) and argument.size <= 20:
-        return f"np.array({argument.tolist()})"
-    return repr(argument) if isinstance(argument, str | int | float | None) else "..."
-
-
-def _clue(key: Key, name: str, row: Row) -> str:
-    part = key.parts[name]
-    if len(row.items) != part.size:
-        wanted = "a single value" if part.size == 1 else "a different number of values"
-        return f" The question asks for {wanted}, and this has {len(row.items)}."
-    shares = [item if isinstance(item, str) else item / 100 for item in row.items]
-    if Row(shares, key.tolerance).match(part.fingerprint):
-        return " It looks like a percentage: give a share, between 0 and 1."
-    if any(isinstance(item, str) and item[:1].isdigit() for item in row.items):
-        return " It is text: if the question asks for a number, leave it as one."
-    return " If you rounded it, keep more digits." if row.looks_rounded(part.fingerprint) else ""

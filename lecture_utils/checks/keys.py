@@ -28,6 +28,8 @@ class Mistake:
     hint: str
     parts: dict[str, Fingerprint]
     credit: float | None = None
+    misconception_id: str | None = None
+    place: str | None = None  # The section of a lecture that cures it.
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,24 @@ class Part:
     rows: list[str] | None = None
     columns: list[str] | None = None
     weight: float = 1
+    # For a curve: its x values if the prompt gives them, its y values alone, and its names.
+    places: list[float] = field(default_factory=list)
+    heights: Fingerprint = field(default_factory=dict)
+    words: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Form:
+    """What any sensible answer for a part looks like. None leaves that side of it open."""
+
+    holds: str | None = None  # "number", "letter" or "text".
+    size: int | None = None
+    between: list[float] | None = None
 
 
 @dataclass(frozen=True)
 class Key:
-    """One question. Without `parts`, it can only tell whether there is an answer."""
+    """One question. Without `parts`, it can test only the form of an answer."""
 
     probe: Probe
     parts: dict[str, Part] = field(default_factory=dict)
@@ -51,13 +66,23 @@ class Key:
     tolerance: float | None = None
     axis_labels: list[str] = field(default_factory=list)
     more_at_grading: bool = False
+    forms: dict[str, Form] = field(default_factory=dict)
+    other_answers: list[dict[str, Part]] = field(default_factory=list)  # As right as `parts`.
+    axis_words: dict[str, list[str]] = field(default_factory=dict)
+    keeps_arguments: bool = False
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         """Undo `dataclasses.asdict`."""
         nested: dict[str, Any] = {
             "probe": Probe(**stored["probe"]),
-            "parts": {label: Part(**part) for label, part in stored["parts"].items()},
+            "parts": _parts(stored["parts"]),
+            "forms": {name: Form(**form) for name, form in stored.get("forms", {}).items()},
+            "other_answers": [_parts(parts) for parts in stored.get("other_answers", [])],
             "mistakes": [Mistake(**mistake) for mistake in stored["mistakes"]],
         }
         return cls(**stored | nested)
+
+
+def _parts(stored: dict[str, Any]) -> dict[str, Part]:
+    return {name: Part(**part) for name, part in stored.items()}

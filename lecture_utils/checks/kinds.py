@@ -27,6 +27,7 @@ class Declaration:
     edge_cases: Mapping[str, Arguments] = field(default_factory=dict)
     generate: Callable[[np.random.Generator], Arguments] | None = None
     banned: list[str] = field(default_factory=list)
+    between: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
         if self.tolerance is not None and not self.tolerance > 0:
@@ -67,10 +68,13 @@ def function(
 
 
 def value(
-    *names: str, tolerance: float | None = None, only_at_grading: bool = False
+    *names: str,
+    tolerance: float | None = None,
+    only_at_grading: bool = False,
+    between: tuple[float, float] | None = None,
 ) -> Declaration:
     """One or more variables, each a number, text, list, array, Series or dict."""
-    return Declaration("value", list(names), tolerance, only_at_grading)
+    return Declaration("value", list(names), tolerance, only_at_grading, between=between)
 
 
 def table(

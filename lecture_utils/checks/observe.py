@@ -6,16 +6,18 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from types import FrameType, FunctionType
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lecture_utils.checks.keys import Probe
-from lecture_utils.checks.plain import UnreadableError, to_plain, unpack_argument
+from lecture_utils.checks.plain import MAX_VALUES, UnreadableError, to_plain, unpack_argument
 
 # Empty if there is no answer; else {"answer": plain data} or {"problem": a sentence}. It has both
-# if only some of a question's variables can be read.
+# if only some of a question's variables can be read. A function may add "changes_arguments".
 Observation = dict[str, Any]
 
 _MACHINERY = ("lecture_utils.checks", "lecture_utils.teaching")  # Never the student's doing.
@@ -29,6 +31,8 @@ def observe(probe: Probe, variables: dict[str, Any]) -> Observation:
     value = found if len(found) > 1 else found[probe.names[0]]
     try:
         with warnings.catch_warnings(action="ignore"):
+            if probe.kind == "function":
+                return _observe_function(value, probe)
             answer = _READERS[probe.kind](value, probe)
     except UnreadableError as error:
         for name in probe.names if len(found) > 1 else []:
@@ -65,7 +69,7 @@ def _read_table(value: Any, probe: Probe) -> Any:
 
 def _read_choice(value: Any, probe: Probe) -> str | None:
     text = " ".join(map(str, value)) if isinstance(value, list | tuple | set) else str(value)
-    letters = re.sub(r"\band\b|[\s,.;()]", "", text.lower())
+    letters = re.sub(r"\band\b|[\s,.;:&()\[\]'\"*]", "", text.lower())
     if not re.fullmatch("[a-j]*", letters):
         raise UnreadableError('should be the letter of your choice, in quotes, such as "a"')
     return "".join(sorted(set(letters))) or None
@@ -75,32 +79,54 @@ def _read_plot(value: Any, probe: Probe) -> Any:
     from lecture_utils.checks.drawings import read_drawing  # Loads Matplotlib.
 
     drawing = read_drawing(value)
+    if not drawing["drawn"] and drawing["has_unread_marks"]:
+        raise UnreadableError(
+            "holds a drawing that cannot be read. Use lines, points, bars or a heatmap"
+        )
     return drawing if drawing["drawn"] else None
 
 
-def _read_function(function: Any, probe: Probe) -> Any:
+def _observe_function(function: Any, probe: Probe) -> Observation:
     if not callable(function):
         raise UnreadableError("is not a function: a later line may have reused its name")
-    results = {}
+    results, changes_arguments = {}, False
     for part, packed in probe.calls.items():
         arguments = [unpack_argument(argument) for argument in packed]
         with _watching_for(probe.banned) as borrowed:
             try:
-                result, failure = function(*arguments), None
+                result, failure = _drawn_out(function(*arguments)), None
             except (Exception, SystemExit) as error:
                 result, failure = None, describe(error)
         # Endless recursion overflows the watcher too, which Python then switches off.
         if borrowed and not str(failure).startswith("RecursionError"):
             raise UnreadableError(f"calls `{borrowed[0]}`. This one is to be written from scratch")
+        changes_arguments |= not all(map(_is_unchanged, arguments, map(unpack_argument, packed)))
         try:
             results[part] = {"raised": failure} if failure else to_plain(result)
         except UnreadableError as error:
             raise UnreadableError(f"returns something that {error}") from None
     if any(result is not None for result in results.values()):
-        return results
+        return {"answer": results} | ({"changes_arguments": True} if changes_arguments else {})
     if isinstance(function, FunctionType) and "print" in function.__code__.co_names:
         raise UnreadableError("prints, but gives nothing back. Hand over the result with `return`")
-    return None
+    return {}
+
+
+def _is_unchanged(used: Any, fresh: Any) -> bool:
+    if isinstance(fresh, dict):
+        return all(_is_unchanged(used.get(name), item) for name, item in fresh.items())
+    if isinstance(fresh, pd.DataFrame):  # A column added on the way does no harm.
+        return fresh.equals(used.filter(items=fresh.columns))
+    if isinstance(fresh, np.ndarray):
+        return bool(np.all((used.ravel() == fresh.ravel()) | pd.isna(fresh.ravel())))
+    return not isinstance(fresh, pd.Series) or fresh.equals(used)
+
+
+def _drawn_out(result: Any) -> Any:
+    """Turn a `zip`, `map` or generator into a list, whether it is the result or one of several."""
+    if isinstance(result, tuple | list) and any(isinstance(each, Iterator) for each in result):
+        return [_drawn_out(each) for each in result]
+    return list(islice(result, MAX_VALUES + 1)) if isinstance(result, Iterator) else result
 
 
 @contextmanager
@@ -132,7 +158,6 @@ def _watching_for(banned: list[str]) -> Iterator[list[str]]:
 
 
 _READERS: dict[str, Callable[[Any, Probe], Any]] = {
-    "function": _read_function,
     "value": lambda value, probe: to_plain(value),
     "table": _read_table,
     "plot": _read_plot,

@@ -1,6 +1,7 @@
 """Cut an observed answer into parts, each a flat row that does not depend on its container."""
 
 import math
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -8,11 +9,14 @@ from lecture_utils.checks.fingerprints import Fingerprint, Row
 from lecture_utils.checks.keys import EDGE_CASE, GENERATED, Key, Part
 from lecture_utils.checks.observe import raised_in
 from lecture_utils.checks.plain import label
+from lecture_utils.checks.shapes import given_places, heights
 
 WHOLE = "answer"
 ABSENT = "<absent>"
 BLANK = "<none>"
 _GUIDE_LINE_WEIGHT = 0.25
+_MOST_HEIGHTS = 100
+_EDGES = re.compile(r"""^[\s(\["'*`]+|[\s)\]"'*`.,:;!]+$""")
 
 
 def parts_of_right_answer(answer: Any, key: Key) -> dict[str, Part]:
@@ -23,12 +27,8 @@ def parts_of_right_answer(answer: Any, key: Key) -> dict[str, Part]:
     if kind == "function":
         parts = {name: _labelled_like(result) for name, result in answer.items()}
     elif kind == "plot":
-        parts = {
-            f"shape {number}": replace(
-                blank, weight=_GUIDE_LINE_WEIGHT if drawn[0] == "line" else 1
-            )
-            for number, drawn in enumerate(answer["drawn"], 1)
-        }
+        shapes = enumerate(answer["drawn"], 1)
+        parts = {f"shape {number}": _drawn_part(shape, answer, key) for number, shape in shapes}
     elif kind == "table":
         parts = dict.fromkeys(answer["columns"], replace(blank, rows=rows))
     elif rows and not columns and not any(map(_is_number, rows)):
@@ -49,20 +49,44 @@ def fingerprint_of(part: str, row: Row) -> Fingerprint:
 
 def cut(answer: Any, key: Key) -> dict[str, Row]:
     """An answer's rows, named as in the key. A plot's are numbered in the order drawn."""
+    pieces = pieces_of(answer, key).items()
+    return {name: as_row(_in_order(piece, key.parts.get(name)), key) for name, piece in pieces}
+
+
+def pieces_of(answer: Any, key: Key) -> dict[str, Any]:
+    """The piece of an answer that belongs to each part, still in its container."""
     if key.probe.kind == "function":
-        pieces = {name: answer[name] for name in key.parts}
-    elif key.probe.kind == "plot":
-        pieces = {f"shape {number}": drawn for number, drawn in enumerate(answer["drawn"], 1)}
-    elif key.probe.kind == "table":
-        pieces = {name: _column(answer, name, part.rows) for name, part in key.parts.items()}
-    elif list(key.parts) == [WHOLE]:
-        pieces = {WHOLE: answer}
-    else:
-        pieces = _entries(answer, list(key.parts))
-    return {
-        name: Row(_flatten(_in_order(piece, key.parts.get(name))), key.tolerance)
-        for name, piece in pieces.items()
-    }
+        return {name: answer[name] for name in key.parts}
+    if key.probe.kind == "plot":
+        return {f"shape {number}": drawn for number, drawn in enumerate(answer["drawn"], 1)}
+    if key.probe.kind == "table":
+        return {name: _column(answer, name, part.rows) for name, part in key.parts.items()}
+    return {WHOLE: answer} if list(key.parts) == [WHOLE] else _entries(answer, list(key.parts))
+
+
+def as_row(piece: Any, key: Key) -> Row:
+    """Everything in a piece of an answer, in order."""
+    return Row(_flatten(piece), key.tolerance)
+
+
+def without_punctuation(row: Row) -> Row:
+    """The row with "(c)" and "c." as "c", and likewise for longer text."""
+    items = [_EDGES.sub("", item) if isinstance(item, str) else item for item in row.items]
+    return Row(items, row.tolerance)
+
+
+def spellings(piece: Any) -> dict[str, str]:
+    """The labels of a piece as the student wrote them, by the labels that we compare."""
+    written = piece.get("spellings", []) if isinstance(piece, dict) else []
+    return {label(name): name.strip() for name in written}
+
+
+def _drawn_part(shape: list[Any], drawing: dict[str, Any], key: Key) -> Part:
+    points = next((each["points"] for each in drawing["series"] if each["shape"] == shape), [])
+    if shape[0] != "curve" or not 0 < len(points) <= _MOST_HEIGHTS:
+        return Part({}, 0, weight=_GUIDE_LINE_WEIGHT if shape[0] == "line" else 1)
+    levels = as_row(heights(points), key).fingerprint()
+    return Part({}, 0, places=given_places(points), heights=levels)
 
 
 def _labelled_like(piece: Any) -> Part:

@@ -1,6 +1,6 @@
 """Python values as JSON-ready data, which is all that ever leaves or enters a student's process."""
 
-from collections.abc import KeysView, Mapping, Set, ValuesView
+from collections.abc import Iterator, KeysView, Mapping, Set, ValuesView
 from decimal import Decimal
 from itertools import islice
 from numbers import Real
@@ -61,6 +61,10 @@ def to_plain(value: Any) -> Any:
             return [convert(member, depth + 1) for member in item]
         if isinstance(item, Set):
             return sorted((convert(member, depth + 1) for member in item), key=label)
+        if isinstance(item, Iterator):
+            raise UnreadableError(
+                f"is a {type(item).__name__}, which can be read only once. Put `list(...)` round it"
+            )
         if callable(item):
             raise UnreadableError("is a function or a method, which needs () to call it")
         raise UnreadableError(

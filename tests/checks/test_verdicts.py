@@ -1,69 +1,34 @@
 from pathlib import Path
 
-import matplotlib.pyplot as plt
-import numpy as np
-import pandas as pd
 import pytest
-import seaborn as sns
 from IPython.core.error import UsageError
-from sklearn import metrics
 
-from lecture_utils.checks import Checker, checker
-from lecture_utils.checks.authoring import build_keys
+from lecture_utils.checks import Checker, sealing
 from lecture_utils.checks.checker import seal
-from lecture_utils.checks.judge import Verdict, judge
-from lecture_utils.checks.observe import observe
-from lecture_utils.checks.question_cell import parse_question_cell
-
-TRUTH, SCORE = [0, 0, 0, 1, 0, 1, 1, 1], [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]
-
-
-def run(code):
-    variables = {"np": np, "pd": pd, "sns": sns, "metrics": metrics, "y": TRUTH, "s": SCORE}
-    if "ax" in code:
-        variables["ax"] = plt.subplots()[1]
-    exec(code, variables)
-    return variables
-
-
-def keys_for(solution, checks, seed=None):
-    return build_keys(parse_question_cell(checks), run(solution), seed)
-
-
-def verdict(question, answer):
-    key = keys_for(*question).private
-    return judge(key, observe(key.probe, run(answer)))
-
-
-RATE = "a = 0.9077", 'value("a")\n### WRONG: The baseline.\na = 0.9064'
-PAIR = "a, b = 0.75, 0.3333", 'value("a", "b")\n### WRONG 50%: Close.\na = 0.752'
-NAMED = "a = pd.Series({'fpr': 0.25, 'fnr': 0.5})", 'value("a")'
-MATRIX = "a = np.array([[5, 1], [2, 3]])", 'value("a")'
-RANKING = "a = ['forest', 'tree']", 'value("a")'
-UNDEFINED = "a = np.nan", 'value("a")'
-TABLE = "t = pd.DataFrame({'n': [3, 4], 'rate': [1 / 3, 0.5]}, index=['x', 'y'])", 'table("t")'
-BY_CLASS = "a = pd.Series(y[1:]).groupby(y[1:]).size()", 'value("a")'
-SORTED = "t = pd.DataFrame({'n': [3, 4]})", 'table("t")'
-RARE = "ax.plot([1, 2, 3], [0.0012, 0.0023, 0.0046])", 'plot("ax")'
-GAPS = (
-    "f = lambda labels: labels.isna().sum()",
-    "gaps = pd.Series(['a', None]),\nfunction(\"f\", examples=[gaps], generate=lambda rng: gaps)",
-)
-CHOICE = "c = 'ac'", 'choice("c")'
-ROC = "ax.plot(*metrics.roc_curve(y, s)[:2]); ax.plot([0, 1], [0, 1])", 'plot("ax")'
-LABELLED = "ax.plot([1, 2, 3], [1, 4, 9]); ax.set(xlabel='x', ylabel='y')", 'plot("ax")'
-BARS = "ax.bar(['a', 'b'], [3, 5])", 'plot("ax")'
-GRID = "ax.imshow([[5, 1], [2, 3]])", 'plot("ax")'
-BY_HAND = "def f(y):\n    if len(y) < 2:\n        raise ValueError('short')\n    return {}"
-AREA = (
-    BY_HAND.format("np.sum(y[1:] + y[:-1]) / 2"),
-    'function("f", examples=[([0.1, 0.56, 0.2],)], generate=lambda rng: (rng.random(5) / 99,),\n'
-    '    edge_cases={"one point": ([1],)}, from_scratch=["numpy.trapezoid"])',
-)
-LABELLED_INPUT = (
-    "def f(frame, weights):\n    return {'low': frame['x'].min(), 'high': weights['b']}",
-    "inputs = lambda n: (pd.DataFrame({'x': [n, 9]}), pd.Series([1, 2], index=['a', 'b']))\n"
-    'function("f", examples=[inputs(1)], generate=lambda rng: inputs(rng.integers(5)))',
+from lecture_utils.checks.judge import Verdict
+from tests.checks.questions import (
+    AREA,
+    BARS,
+    BY_CLASS,
+    BY_HAND,
+    CHOICE,
+    GAPS,
+    GRID,
+    LABELLED,
+    LABELLED_INPUT,
+    MATRIX,
+    NAMED,
+    PAIR,
+    RANKING,
+    RARE,
+    RATE,
+    ROC,
+    SORTED,
+    TABLE,
+    UNDEFINED,
+    keys_for,
+    run,
+    verdict,
 )
 
 
@@ -149,7 +114,7 @@ def test_any_right_approach_passes(question, answer):
         (CHOICE, "c = 1", 0, "letter"),
         (ROC, "ax", 0, "Not attempted"),
         (ROC, "ax.plot(*metrics.roc_curve(y, s)[:2])", 0.8, "1 of the 2"),
-        (ROC, "ax.plot(*metrics.roc_curve(y, s)[1::-1])", 0, "right data"),
+        (ROC, "ax.plot(*metrics.roc_curve(y, s)[1::-1])", 0, "changed places"),
         (LABELLED, "ax.plot([1, 2, 3], [1, 4, 9]); ax.set_xlabel('x')", 0.75, "the y axis"),
         (BARS, "ax.bar(['a', 'b'], [5, 3])", 0, "right data"),
         (AREA, "def f(y): ...", 0, "Not attempted"),
@@ -211,7 +176,11 @@ def test_a_short_wrong_result_is_shown(result, shown):
     [
         (PAIR, "a, b = 0.75, object()", "`b` is not a number or text."),
         (PAIR, "a, b = [object()], ...", "`a` holds something that is not a number or text."),
-        (NAMED, "a = pd.Series({'Fpr': 7, 'FNR': 7})", "`Fpr` is not right. Look at `FNR` too."),
+        (
+            NAMED,
+            "a = pd.Series({'Fpr': 0.7, 'FNR': 0.7})",
+            "`Fpr` is not right. Look at `FNR` too.",
+        ),
         (("TP, FP = 1, 2", 'value("TP", "FP")'), "TP, FP = 1, 3", "`FP` is not right."),
         (TABLE, "t = {'N': [3, 4], 'Rate': [7, 7]}", "`Rate` is not right."),
         (
@@ -241,7 +210,7 @@ def test_a_plot_is_told_what_it_lacks(answer, ending):
 def test_check_wraps_between_words_and_prints_no_backticks(capsys):
     words = "Count the true-positive rows again. " * 6
     key = keys_for("a = 1", f'value("a")\n### WRONG: {words}Use `>=`.\na = 2').public
-    Checker({"a": 2}, "homework", seal({"q1": key}))()
+    Checker({"a": 2}, "homework", seal({"q1": key}))("q1")
     lines = capsys.readouterr().out.splitlines()
     assert max(map(len, lines)) <= 80
     assert [line[:2] for line in lines] == ["✗ "] + ["  "] * (len(lines) - 1)
@@ -279,18 +248,19 @@ def test_a_question_checked_only_at_grading_gives_nothing_to_guess_against():
 
 
 @pytest.mark.parametrize(
-    ("b", "words"), [(7, "unrounded"), (..., "has no value yet"), (object(), "not a number")]
+    ("b", "words"), [(0.7, "unrounded"), (..., "has no value yet"), (object(), "not a number")]
 )
 def test_such_a_question_is_answered_only_when_each_variable_is(b, words, capsys):
     key = keys_for(PAIR[0], 'value("a", "b", only_at_grading=True)').public
-    Checker({"a": 7, "b": b}, "homework", seal({"q1": key}))()
+    Checker({"a": 0.7, "b": b}, "homework", seal({"q1": key}))()
     assert words in capsys.readouterr().out
 
 
 def test_check_says_how_each_answer_stands(capsys):
     keys = {"q1": keys_for(*RATE).public, "q2": keys_for(*AREA).public}
     check = Checker(run(AREA[0] + "\na = 0.9064"), "homework", seal(keys))
-    check()
+    check("q1")
+    check("q2")
     check(3)
     assert capsys.readouterr().out.splitlines() == [
         "✗ q1: Not yet. The baseline.",
@@ -303,7 +273,7 @@ def test_a_damaged_or_newer_set_up_cell_says_so(monkeypatch):
     with pytest.raises(ValueError, match="has been changed"):
         Checker({}, "homework", seal({})[:-8])
     with monkeypatch.context() as patch:
-        patch.setattr(checker, "FORMAT", checker.FORMAT + 1)
+        patch.setattr(sealing, "FORMAT", sealing.FORMAT + 1)
         newer = seal({})
     with pytest.raises(ValueError, match="newer lecture-utils"):
         Checker({}, "homework", newer)
@@ -313,7 +283,9 @@ def test_checks_sealed_by_the_first_release_still_work(capsys):
     """Students keep their notebooks, so format_1.txt must never be regenerated."""
     sealed = Path(__file__).with_name("format_1.txt").read_text()
     answers = "\n".join(["a = 0.906", TABLE[0], CHOICE[0], ROC[0], AREA[0]])
-    Checker(run(answers), "homework", sealed)()
+    check = Checker(run(answers), "homework", sealed)
+    for name in sealing.unseal(sealed):
+        check(name)
     first, *rest = capsys.readouterr().out.splitlines()
     assert first == "✗ q1: Not yet. The baseline."
     assert [line[0] for line in rest] == ["✓"] * 4

@@ -1,0 +1,57 @@
+"""The ways to read an answer: as it was given, and in other forms that hold the same content."""
+
+from functools import cached_property
+from typing import Any
+
+from lecture_utils.checks.fingerprints import Fingerprint, Match, Row
+from lecture_utils.checks.keys import Key
+from lecture_utils.checks.parts import as_row, cut, without_punctuation
+from lecture_utils.checks.shapes import equivalents, upside_down
+
+
+class Readings:
+    """An answer, ready to be compared with a key's fingerprints. `rows` is how it was given."""
+
+    def __init__(self, answer: Any, key: Key) -> None:
+        self.answer, self.key, self.rows = answer, key, cut(answer, key)
+
+    def match(self, name: str, fingerprint: Fingerprint) -> Match:
+        """How well the best reading of a part fits. In a plot, anything drawn may be that part."""
+        if self.key.probe.kind == "plot":
+            return max(row.match(fingerprint) for _, rows in self.things for row in rows)
+        row = self.rows[name]
+        if (tidied := without_punctuation(row)).items == row.items or self._is_mistake(row):
+            return row.match(fingerprint)
+        return max(row.match(fingerprint), tidied.match(fingerprint))
+
+    @cached_property
+    def things(self) -> list[tuple[str, list[Row]]]:
+        """Each thing in a plot: its name in the legend, and the shapes that it can stand for."""
+        places = [part.places for part in self.key.parts.values() if part.places]
+        found = []
+        for shape in map(list, dict.fromkeys(map(tuple, self.answer["drawn"]))):
+            given = as_row(shape, self.key)
+            series = [each for each in self.answer["series"] if each["shape"] == shape]
+            for each in series or [{"name": "", "points": []}]:
+                others = list(equivalents(each["points"], places))
+                if shape[0] == "grid" and self.answer["rows_go_up"]:
+                    others.append(upside_down(shape))
+                rows = [as_row(other, self.key) for other in others]
+                is_taken_as_drawn = not rows or self._is_mistake(given)
+                found.append((each["name"], [given] if is_taken_as_drawn else [given, *rows]))
+        return found
+
+    def parts_shown_by(self, rows: list[Row]) -> list[str]:
+        """The parts of the right answer that one thing in a plot matches."""
+        parts = self.key.parts.items()
+        return [name for name, part in parts if any(row.match(part.fingerprint) for row in rows)]
+
+    def names_in_legend(self) -> dict[str, str]:
+        """What the plot calls each part of the right answer that it shows."""
+        shown = [(name, self.parts_shown_by(rows)) for name, rows in self.things if name]
+        return {parts[0]: name for name, parts in shown if len(parts) == 1}
+
+    def _is_mistake(self, row: Row) -> bool:
+        """If the author has called this very form wrong, it is not read in any other."""
+        known = (part for mistake in self.key.mistakes for part in mistake.parts.values())
+        return any(row.match(fingerprint) == Match.FULL for fingerprint in known)

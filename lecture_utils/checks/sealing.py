@@ -1,0 +1,68 @@
+"""The self-check data of a student edition, as the one line of text in its set-up cell."""
+
+import base64
+import bz2
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from lecture_utils import paths
+from lecture_utils.checks.forms import form_only
+from lecture_utils.checks.keys import Key
+
+FORMAT = 2
+
+# The course's own exercises as first released, by a hash of their self-check data. Those checks
+# pass some wrong work, and refuse today's default interval in exercise 12.
+_SUPERSEDED = {
+    *("878f9f702de9", "c193189b5846", "6a9566fd7528", "29b506e9ad65", "e68846807a41"),
+    *("b17eca244e20", "cb7ff845041b", "52e11f516f87", "30eba1d92b92", "4ae84fa100c2"),
+    *("bb2b779906da", "b7ec67b059ef", "e50127d494d6", "a972d0ab83e4", "795b1db0782d"),
+}
+_SEALED = re.compile(r'"(Qlpo[A-Za-z0-9+/=]+)\\"')  # As it stands in a notebook's JSON.
+
+
+def seal(keys: dict[str, Key], written: Sequence[str] = (), for_credit: bool = False) -> str:
+    """The keys, and the names of the written questions. For credit, only the answers' forms."""
+    kept = {name: asdict(form_only(key) if for_credit else key) for name, key in keys.items()}
+    stored = {"format": FORMAT, "keys": kept, "written": list(written), "for_credit": for_credit}
+    # Unlike zlib, bz2 gives the same bytes in every build.
+    return base64.b64encode(bz2.compress(json.dumps(stored).encode())).decode()
+
+
+def unseal(sealed: str) -> dict[str, Key]:
+    """The keys that `seal` was given."""
+    return {name: Key.from_dict(key) for name, key in _read(sealed)["keys"].items()}
+
+
+def written_questions(sealed: str) -> list[str]:
+    """The names of the written questions. Format 1 does not list them."""
+    return _read(sealed).get("written", [])
+
+
+def is_for_credit(sealed: str) -> bool:
+    """Whether the edition tests only the form of answers."""
+    return _read(sealed).get("for_credit", False)
+
+
+def corrected(exercise: str, sealed: str) -> str:
+    """The installed edition's data in place of superseded data, so that check() and grade agree."""
+    edition = paths.EXERCISES / f"{exercise}.ipynb"
+    if hashlib.sha256(sealed.encode()).hexdigest()[:12] in _SUPERSEDED and edition.is_file():
+        found = _SEALED.search(edition.read_text("utf-8"))
+        if found and not is_for_credit(found[1]):
+            return found[1]
+    return sealed
+
+
+def _read(sealed: str) -> dict[str, Any]:
+    try:
+        stored = json.loads(bz2.decompress(base64.b64decode(sealed)))
+    except (ValueError, OSError):
+        raise ValueError("This cell has been changed. Copy it from a fresh exercise.") from None
+    if stored["format"] > FORMAT:
+        raise ValueError("This exercise needs a newer lecture-utils. Install the latest release.")
+    return stored
