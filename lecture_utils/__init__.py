@@ -4,9 +4,10 @@ Import the rest by name: `from lecture_utils import datasets, explorers, plots`.
 """
 
 from lecture_utils.metrics.areas import average_precision, partial_auc, roc_auc
+from lecture_utils.metrics.auc_comparison import AucComparison, compare_aucs
+from lecture_utils.metrics.auc_interval import auc_interval
 from lecture_utils.metrics.bootstrap import bootstrap_interval
 from lecture_utils.metrics.confusion import Confusion, confusion, confusion_at
-from lecture_utils.metrics.delong import AucComparison, auc_interval, compare_aucs
 from lecture_utils.metrics.fits import compare_fits
 from lecture_utils.metrics.groups import rates_by_group
 from lecture_utils.metrics.interval import Interval

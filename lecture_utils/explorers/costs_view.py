@@ -11,13 +11,14 @@ from numpy.typing import ArrayLike
 
 from lecture_utils.explorers import stills, tables
 from lecture_utils.explorers.explorer import Explorer
-from lecture_utils.explorers.stops import Stops, axis, counts_at, round_step
+from lecture_utils.explorers.stops import Stops, axis, counts_at, round_step, shortest_cut
 from lecture_utils.explorers.tables import Table
 from lecture_utils.metrics.ranking import Ranking, rank
 from lecture_utils.plots.style import CLASS_NAMES, OUTCOMES
 
 _COSTS = (1, 2, 3, 4, 5, 10, 20, 50, 100)
 _CASES = 1000
+_NOISE = 1e-10
 
 
 def costs(
@@ -29,7 +30,7 @@ def costs(
     fp_cost: float = 1,
     fn_cost: float = 5,
 ) -> Explorer:
-    """Set the costs of a false alarm and a miss, and watch the cheapest round threshold move.
+    """Set the costs of a false alarm and a miss, and watch the cheapest threshold move.
 
     `fp_cost` and `fn_cost` are where the sliders start. For probabilities, it also marks the
     threshold that the formula gives, which is the best one only if they are calibrated.
@@ -90,11 +91,17 @@ def costs(
 def _cheapest_thresholds(
     ranking: Ranking, stops: Stops, pairs: list[tuple[float, float]]
 ) -> list[Decimal]:
-    """Search a finer grid than the chart needs."""
-    candidates = {*stops.values, *Stops.over(ranking, steps=1000).values}
-    by_value = {float(value): value for value in sorted(candidates, reverse=True)}
-    sweep = counts_at(ranking, list(by_value.values()))
-    return [by_value[sweep.cheapest_threshold(*pair)] for pair in pairs]
+    """Try every score, and give a short threshold that flags the same rows as the best."""
+    sweep = ranking.at_every_score()
+    # Scores that differ only by a fit's noise stay together, or each computer would cut elsewhere.
+    scores = sweep.thresholds
+    rows = np.flatnonzero(np.append(~np.isclose(scores[:-1], scores[1:], _NOISE, 0), True))
+    # Flagging more only costs more, unless it reaches another positive.
+    rows = rows[np.diff(sweep.tp[rows], prepend=-1) > 0]
+    fp, fn = sweep.fp[rows].astype(float), sweep.fn[rows].astype(float)
+    best = [rows[np.argmin(fp_cost * fp + fn_cost * fn)] for fp_cost, fn_cost in pairs]
+    roundest = {row: shortest_cut(ranking, sweep.thresholds[row]) for row in set(best) - {0}}
+    return [roundest.get(row, stops.values[-1]) for row in best]
 
 
 def _drawn(cost_per_case: np.ndarray) -> list[float]:

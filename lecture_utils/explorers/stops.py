@@ -110,7 +110,12 @@ def shortest_equivalent(ranking: Ranking, threshold: float) -> Decimal:
     exact = _exact(threshold)
     if len(exact.normalize().as_tuple().digits) <= _TYPED_DIGITS:
         return exact
-    cuts = [Context(digits, ROUND_FLOOR).plus(exact) for digits in range(3, 18)]
+    return shortest_cut(ranking, threshold)
+
+
+def shortest_cut(ranking: Ranking, threshold: float) -> Decimal:
+    """The threshold rounded down to three digits, or as many more as keep the same rows flagged."""
+    cuts = [Context(digits, ROUND_FLOOR).plus(_exact(threshold)) for digits in range(3, 18)]
     flagged = counts_at(ranking, cuts).flagged
     return cuts[np.argmax(flagged == flagged[-1])]
 

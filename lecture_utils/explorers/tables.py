@@ -7,13 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_utils.metrics.rates import Rates
-from lecture_utils.plots.style import RATE_LABELS
+from lecture_utils.metrics.table import find_rates
 
 Table = dict[str, Any]
-
-_RECALL_ALIASES = {"sensitivity": "Sensitivity", "tpr": "True positive rate"}
-_LABELS = RATE_LABELS | _RECALL_ALIASES
-_NOT_SHARES = {"f1", "mcc", "kappa"}
 
 
 def chosen(names: str | Iterable[str], known: Iterable[str], argument: str) -> list[str]:
@@ -47,20 +43,20 @@ def count_columns(counts: Rates, form: str = ",") -> Table:
     return {name: written(getattr(counts, name), form) for name in ("tn", "fp", "fn", "tp")}
 
 
-def rate_columns(counts: Rates, names: str | Iterable[str], digits: int = 1) -> list[Table]:
+def rate_columns(
+    counts: Rates, names: str | Iterable[str], digits: int = 1, fractions: bool = False
+) -> list[Table]:
     """Each named rate, as text and as the length of a bar."""
     columns = []
-    for name in chosen(names, _LABELS, "rates"):
-        values = getattr(counts, "recall" if name in _RECALL_ALIASES else name)
-        text = written(values, "z.3f" if name in _NOT_SHARES else ".1%")
-        columns.append(
-            {
-                "name": name,
-                "label": _LABELS[name],
-                "text": text,
-                "percent": percents(values, digits),
-            }
-        )
+    for name, rate in find_rates(names).items():
+        values = getattr(counts, rate.name)
+        text = written(values, rate.format)
+        if fractions and rate.share_of:
+            wholes = getattr(counts, rate.share_of)
+            parts = np.nan_to_num(values * wholes)
+            text = [f"{a:,.0f} / {b:,} = {c}" for a, b, c in zip(parts, wholes, text, strict=True)]
+        bars = percents(np.minimum(values, 1), digits)
+        columns.append({"name": name, "label": rate.label, "text": text, "percent": bars})
     return columns
 
 

@@ -27,12 +27,13 @@ def threshold(
     names: Sequence[str] = CLASS_NAMES,
     curves: Sequence[str] = ("roc", "pr"),
     rates: Sequence[str] = ("accuracy", "precision", "recall", "fpr"),
+    fractions: bool = False,
 ) -> Explorer:
     """Drag a threshold across the scores, and watch the counts, rates and curves follow.
 
     `start` defaults to 0.5 for probabilities, 0 for scores of both signs, and otherwise about the
-    median. `rates` takes accuracy, flagged_share, balanced_accuracy, precision, recall (or
-    sensitivity, or tpr), specificity, fpr, fnr, npv, f1, mcc and kappa.
+    median. `rates` takes the name of any rate, such as "specificity" or "f1". With `fractions`, a
+    rate that is one count over another reads "12 / 19 = 63.2%".
 
     >>> threshold([1, 0, 0, 1], [0.6, 0.2, 0.7, 0.7], names=("real mail", "spam"))
     Threshold explorer: real mail and spam, starting at 0.50
@@ -47,7 +48,7 @@ def threshold(
         "stops": stops.slider,
         "histogram": histogram(ranking, stops),
         "counts": tables.count_columns(sweep),
-        "rates": tables.rate_columns(sweep, rates),
+        "rates": tables.rate_columns(sweep, rates, fractions=fractions),
         "curves": [_curve(name, sweep) for name in tables.chosen(curves, ("roc", "pr"), "curves")],
     }
     summary = f"Threshold explorer: {' and '.join(names)}, starting at {stops.text[stops.start]}"

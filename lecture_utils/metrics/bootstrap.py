@@ -1,37 +1,30 @@
-"""Percentile bootstrap intervals for any metric, or for the gap between two models."""
+"""Bootstrap intervals for any metric, or for the gap between two models."""
 
+import inspect
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_utils.metrics.areas import Steps
 from lecture_utils.metrics.cautions import warn
 from lecture_utils.metrics.confusion import flag
-from lecture_utils.metrics.inputs import Flags, read_scores
-from lecture_utils.metrics.interval import Interval, tail_probability
+from lecture_utils.metrics.interval import Interval, require_method, tail_probability
+from lecture_utils.metrics.percentiles import Bootstrap
 from lecture_utils.metrics.ranking import warn_of_hard_labels
-from lecture_utils.metrics.rates import RATE_NAMES, Rates
-from lecture_utils.metrics.resampling import Cells, resampled_counts
+from lecture_utils.metrics.sample import read_samples
+from lecture_utils.metrics.table import Metric, find_metric
+from lecture_utils.metrics.tallies import Decision
 
-_AREA_NAMES = ("roc_auc", "average_precision")
 _MAX_RESAMPLES = 10_000_000
-
-
-class _Tabulated(NamedTuple):
-    """Each row's cell, the number of cells, and the metric as a function of the cells' counts."""
-
-    cells: Cells
-    size: int
-    measure: Callable[[NDArray[Any]], Any]
 
 
 def bootstrap_interval(
     y_true: ArrayLike,
     y_score: ArrayLike,
-    metric: str = "roc_auc",
+    metric: str | Callable[..., float] = "roc_auc",
     threshold: float | None = None,
     resamples: int = 2000,
     seed: int = 0,
@@ -39,76 +32,92 @@ def bootstrap_interval(
     pos_label: Hashable = None,
     level: float = 0.95,
     minus: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    cluster: ArrayLike | None = None,
+    fp_cost: float | None = None,
+    fn_cost: float | None = None,
+    method: str = "auto",
 ) -> Interval:
     """Resample the rows with replacement, and keep the middle `level` of the metric's values.
 
-    `metric` is "roc_auc", "average_precision", or a rate such as "recall" with a `threshold`.
-    With a second model's scores as `minus`, the interval is for the paired difference.
+    `metric` is a name such as "roc_auc" or "brier". A rate such as "recall" needs a `threshold`,
+    and "expected_cost" also needs `fp_cost` and `fn_cost`. It may also be a function of
+    (truth, scores), which gets the truth as 0 and 1, and gets flags if there is a threshold.
 
-    A resample on which the metric is undefined, because it lacks a class or flags nothing, is left
-    out. If more than 1% are, a warning says how many.
+    With a second model's scores as `minus`, the interval is for the paired difference. `cluster`
+    names each row's patient or user, and whole clusters are then resampled. A row keeps its weight
+    whenever it is drawn, as survey weights need.
 
-    >>> bootstrap_interval([1, 0] * 50, [0.9, 0.8, 0.3, 0.1] * 25, "recall", threshold=0.5).estimate
-    0.5
+    A resample holds only the kinds of case that were seen, so with few cases the interval is
+    widened to allow for others. `method="percentile"` leaves that out:
+
+    >>> truth, score = [1] * 3 + [0] * 7, [0.9] * 3 + [0.1] * 7
+    >>> bootstrap_interval(truth, score, "accuracy", 0.5, method="percentile")
+    1.000 (95% interval 1.000 to 1.000)
+    >>> bootstrap_interval(truth, score, "accuracy", 0.5)
+    1.000 (95% interval 0.643 to 1.000)
     """
-    tail = tail_probability(level)
+    tail_probability(level)
+    require_method(method, "auto", "percentile")
     if not (isinstance(resamples, Integral) and 1 <= resamples <= _MAX_RESAMPLES):
         raise ValueError(f"resamples must be a whole number from 1 to {_MAX_RESAMPLES:,}.")
     named = {"y_score": y_score} if minus is None else {"y_score": y_score, "minus": minus}
-    truth, all_scores, _ = read_scores(y_true, pos_label, None, **named)
-    models = [_tabulate(truth, scores, metric, threshold) for scores in all_scores]
-
-    def statistic(counts: list[NDArray[Any]]) -> Any:
-        first, *second = (model.measure(own) for model, own in zip(models, counts, strict=True))
-        return first - second[0] if second else first
-
-    estimate = float(statistic([np.bincount(m.cells, minlength=m.size) for m in models]))
-    batches = resampled_counts([m.cells for m in models], [m.size for m in models], resamples, seed)
-    values = np.concatenate([statistic(counts) for counts in batches])
-    defined = values[~np.isnan(values)]
-    if len(defined) < 0.99 * resamples:
+    samples = read_samples(y_true, named, pos_label, weights, cluster)
+    chosen = _described(metric, threshold) if callable(metric) else find_metric(metric)
+    decision = _decision(chosen, threshold, fp_cost, fn_cost)
+    bootstrap = Bootstrap(decision, level, resamples, seed, is_cautious=method == "auto")
+    if callable(metric):
+        function = _of_rows(metric, threshold, is_weighted=samples[0].weights is not None)
+        bootstrap = replace(bootstrap, function=function)
+    elif chosen.input == "ranking":
+        for sample in samples:
+            warn_of_hard_labels(sample.scores)
+    ((interval, undefined),) = bootstrap.run(samples, [chosen])
+    if undefined > 0.01 * resamples:
         warn(
-            f"{metric} is undefined in {resamples - len(defined):,} of {resamples:,} resamples, "
+            f"{chosen.name} is undefined in {undefined:,} of {resamples:,} resamples, "
             "which lack a class or flag nothing. They are left out, so distrust this interval."
         )
-    low, high = np.quantile(defined, [tail, 1 - tail]).tolist() if len(defined) else (np.nan,) * 2
-    return Interval(estimate, low, high, level)
+    return interval
 
 
-def _tabulate(
-    truth: Flags, scores: NDArray[Any], metric: str, threshold: float | None
-) -> _Tabulated:
-    if metric in _AREA_NAMES:
-        if threshold is not None:
-            raise ValueError(f"{metric} covers every threshold, so leave threshold= out.")
-        return _tabulate_area(truth, scores, metric)
-    if metric not in RATE_NAMES:
-        raise ValueError(f"metric={metric!r} is not one of {', '.join(_AREA_NAMES + RATE_NAMES)}.")
-    if threshold is None:
-        raise ValueError(f"{metric} depends on the threshold. Give one, as in threshold=0.5.")
-
-    def measure(counts: NDArray[Any]) -> Any:
-        tn, fp, fn, tp = counts.T
-        return getattr(Rates(tp=tp, fp=fp, fn=fn, tn=tn), metric)
-
-    return _Tabulated(2 * truth + flag(scores, threshold), 4, measure)
+def _described(function: Callable[..., float], threshold: float | None) -> Metric:
+    name = getattr(function, "__name__", "The function")
+    return Metric(name, name, "ranking" if threshold is None else "counts", "neither")
 
 
-def _tabulate_area(truth: Flags, scores: NDArray[Any], metric: str) -> _Tabulated:
-    """Going down the positives' distinct scores, each step has three cells.
+def _decision(
+    metric: Metric, threshold: float | None, fp_cost: float | None, fn_cost: float | None
+) -> Decision:
+    if metric.needs_threshold and threshold is None:
+        raise ValueError(f"{metric.name} depends on the threshold. Give one, as in threshold=0.5.")
+    if not metric.needs_threshold and threshold is not None:
+        raise ValueError(f"{metric.name} judges the scores themselves, so leave threshold= out.")
+    if metric.input != "costs":
+        if (fp_cost, fn_cost) != (None, None):
+            raise ValueError(f'{metric.name} takes no costs. Did you mean "expected_cost"?')
+        return Decision(threshold)
+    if fp_cost is None or fn_cost is None:
+        raise ValueError(f"{metric.name} needs both costs, as in fp_cost=1, fn_cost=5.")
+    return Decision(threshold, (fp_cost, fn_cost))
 
-    They are: the negatives just above it, the negatives tied with it, and its positives. One last
-    cell holds the negatives below every step.
-    """
-    warn_of_hard_labels(scores)
-    steps = np.unique(scores[truth])
-    steps_above = len(steps) - steps.searchsorted(scores, side="right")
-    on_a_step = len(steps) - steps.searchsorted(scores, side="left") > steps_above
 
-    def measure(counts: NDArray[Any]) -> Any:
-        just_above, tied, positives = (counts[..., start:-1:3] for start in range(3))
-        fp = (just_above + tied).cumsum(axis=-1)
-        negatives = fp[..., -1:].sum(axis=-1, keepdims=True) + counts[..., -1:]
-        return getattr(Steps(positives.cumsum(axis=-1), fp - tied, fp, negatives), metric)
+def _of_rows(
+    function: Callable[..., float], threshold: float | None, is_weighted: bool
+) -> Callable[..., float]:
+    """The user's function, as one of (truth, scores, weights)."""
+    keywords = []
+    if is_weighted:
+        taken = inspect.signature(function).parameters
+        keywords = [name for name in ("weights", "sample_weight") if name in taken][:1]
+        if not keywords:
+            raise TypeError("With weights, the function must take weights= or sample_weight=.")
 
-    return _Tabulated(3 * steps_above + on_a_step + truth, 3 * len(steps) + 1, measure)
+    def of_rows(truth: NDArray[Any], scores: NDArray[Any], weights: Any) -> float:
+        given = scores if threshold is None else flag(scores, threshold).astype(np.int64)
+        value = function(truth, given, **dict.fromkeys(keywords, weights))
+        if np.ndim(value) or value is None:
+            raise TypeError(f"The function must return one number, not {value!r}.")
+        return float(value)
+
+    return of_rows

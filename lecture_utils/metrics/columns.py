@@ -40,6 +40,33 @@ def finite_numbers(column: NDArray[Any], name: str) -> NDArray[Any]:
     return column
 
 
+def as_precise_as(scores: NDArray[Any], thresholds: Any) -> NDArray[Any]:
+    """Round thresholds as the scores were rounded, so that 0.7 flags a float32 score of 0.7."""
+    with np.errstate(over="ignore"):
+        return np.asarray(thresholds, dtype=scores.dtype if scores.dtype.kind == "f" else None)
+
+
+def ranks_of_categories(values: Any, name: str) -> Any:
+    """Scores such as low < medium < high as 0, 1 and 2. Other scores are left as they are."""
+    dtype = getattr(values, "dtype", None)
+    if not hasattr(dtype, "categories"):
+        return values
+    import pandas as pd
+
+    assert isinstance(dtype, pd.CategoricalDtype)
+    if dtype.categories.dtype.kind in "biuf":
+        if dtype.ordered and not dtype.categories.is_monotonic_increasing:
+            raise ValueError(
+                f"{name} has categories whose order is not that of their numbers. "
+                "Pass its .cat.codes to use the order, or .astype(float) to use the numbers."
+            )
+        return values
+    if not dtype.ordered:
+        return values
+    codes = np.where(pd.isna(values), np.nan, pd.Categorical(values).codes)
+    return pd.Series(codes, values.index) if isinstance(values, pd.Series) else codes
+
+
 def checked_weights(column: NDArray[Any] | None) -> NDArray[np.float64] | None:
     """Weights say how many cases each row stands for, so none is negative."""
     if column is None:
@@ -50,6 +77,18 @@ def checked_weights(column: NDArray[Any] | None) -> NDArray[np.float64] | None:
     if weights.max() == 0:
         raise ValueError(f"All {len(weights):,} weights are zero, so there is nothing to count.")
     return weights
+
+
+def codes_of(
+    column: NDArray[Any], name: str, sort: bool = False
+) -> tuple[NDArray[np.intp], list[Any]]:
+    """A number from 0 for each row's group or cluster, and the name that each number stands for."""
+    import pandas as pd
+
+    codes, names = pd.factorize(column, sort=sort)
+    if codes.min() < 0:
+        raise ValueError(f"{name} is missing in {count_of(codes < 0)}. Give those a name.")
+    return codes, list(pd.Index(names, tupleize_cols=False))
 
 
 def count_of(rows: NDArray[np.bool_]) -> str:
@@ -85,7 +124,8 @@ def _numbers_from_objects(column: NDArray[Any], name: str) -> NDArray[Any]:
     if text is not None:
         raise TypeError(
             f"{name} must hold numbers, but it holds text such as {str(text)!r}. "
-            "Are the arguments swapped? The true labels come first."
+            "Convert numbers with pd.to_numeric, and make grades an ordered pd.Categorical. "
+            "If these are labels, the arguments are swapped: the true labels come first."
         )
     return pd.to_numeric(np.where(pd.isna(column), np.nan, column))
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lecture_utils.metrics.columns import as_precise_as
 from lecture_utils.metrics.inputs import Flags, Weights, read_labels, read_scores
 from lecture_utils.metrics.rates import Rates
 
@@ -90,7 +91,7 @@ def flag(scores: NDArray[Any], threshold: float | None) -> Flags:
         raise TypeError(f"threshold must be one number, such as 0.5, not {threshold!r}.")
     if np.isnan(threshold):
         raise ValueError("threshold is NaN, and no score can be compared with that.")
-    return scores >= threshold
+    return scores >= as_precise_as(scores, threshold)
 
 
 def count_outcomes(truth: Flags, flagged: Flags, weights: Weights = None) -> Confusion:

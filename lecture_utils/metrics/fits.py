@@ -9,21 +9,22 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _LARGEST_STEP_LEFT = 0.05  # In the linear predictor. A finished fit has about 1e-8 left.
+_COUNT_FAMILIES = ("Binomial", "Poisson", "NegativeBinomial")
+_WITHOUT_LIKELIHOOD = ("GEE", "NominalGEE", "OrdinalGEE", "QuantReg", "RLM")
 
 
 def compare_fits(fits: Mapping[str, Any]) -> "pd.DataFrame":
     """A row per statsmodels result, with the lowest AIC first.
 
     The columns are k, log_likelihood, AIC, AICc, BIC, delta (AIC minus the lowest) and weight (the
-    Akaike weight). As in statsmodels, k counts the intercept and each dummy, but not the error
-    variance of a linear regression. Every fit must have converged, on the same rows and response.
+    Akaike weight). As for statsmodels' OLS, k counts the intercept and each dummy, but never the
+    error variance. Every fit must have converged, on the same rows and response.
     """
     import pandas as pd
 
     _require_comparable(fits)
     log_likelihood = pd.Series({name: float(fit.llf) for name, fit in fits.items()})
-    # Recovered from the fit's own AIC, because a redundant column is not a free parameter.
-    k = pd.Series({name: round(fit.aic / 2 + fit.llf) for name, fit in fits.items()})
+    k = pd.Series({name: _parameters(fit) for name, fit in fits.items()})
     n = _cases(next(iter(fits.values())))
 
     aic = 2 * k - 2 * log_likelihood
@@ -41,12 +42,32 @@ def compare_fits(fits: Mapping[str, Any]) -> "pd.DataFrame":
     return pd.DataFrame(columns).sort_values("AIC", kind="stable")
 
 
+def _parameters(fit: Any) -> int:
+    """Recovered from the fit's own AIC, because a redundant column is not a free parameter."""
+    return round(fit.aic / 2 + fit.llf) - _counts_error_variance(fit)
+
+
+def _counts_error_variance(fit: Any) -> bool:
+    """Mixed and time-series models count it in their AIC, where OLS and GLMs do not."""
+    in_parameters = "sigma2" in getattr(fit.model, "param_names", ())
+    return in_parameters or hasattr(fit, "reml") or hasattr(fit, "sigma2")
+
+
+def _is_continuous(fit: Any) -> bool:
+    """Only a density has a spread to estimate."""
+    family = type(getattr(fit.model, "family", None)).__name__
+    if hasattr(fit.model, "family"):
+        return family not in _COUNT_FAMILIES
+    return fit.scale != 1 or _counts_error_variance(fit) or hasattr(fit.model, "link_precision")
+
+
 def _require_comparable(fits: Mapping[str, Any]) -> None:
     if not isinstance(fits, Mapping):
         raise TypeError('Give each fit a name, as in compare_fits({"small": fit_1, "big": fit_2}).')
     if not fits:
         raise ValueError("There are 0 fits to compare.")
     for name, fit in fits.items():
+        _require_likelihood(name, fit)
         _require_finished(name, fit)
     (first_name, first), *others = fits.items()
     for name, fit in others:
@@ -57,20 +78,32 @@ def _require_comparable(fits: Mapping[str, Any]) -> None:
                 f"{_cases(fit):,.0f}), so their likelihoods do not compare. A fit drops rows with "
                 "missing values: drop those first, then fit every model again."
             )
-        _require_same_response(pair, first.model, fit.model)
-        if (fit.scale == 1) != (first.scale == 1):  # Only a density has a spread to estimate.
+        if _is_continuous(fit) != _is_continuous(first):
             raise ValueError(
                 f"Of {pair}, one treats the response as continuous and one as discrete. "
                 "A density and a probability do not compare."
             )
+        _require_same_response(pair, first, fit)
 
 
-def _require_finished(name: str, fit: Any) -> None:
-    if not hasattr(fit, "llf"):
+def _require_likelihood(name: str, fit: Any) -> None:
+    if "llf" not in dir(fit):
         raise TypeError(
             f"{name!r} is a {type(fit).__name__}, not a statsmodels result. "
             "Pass what .fit() returns, as in smf.logit(formula, data).fit()."
         )
+    if getattr(fit, "reml", False):
+        raise ValueError(
+            f"{name!r} was fitted by REML, whose likelihood does not compare between models. "
+            "Fit it again with .fit(reml=False)."
+        )
+    is_quasi = hasattr(fit.model, "family") and not _is_continuous(fit) and fit.scale != 1
+    is_penalised = hasattr(fit, "nnz_params")
+    if is_quasi or is_penalised or type(fit.model).__name__ in _WITHOUT_LIKELIHOOD:
+        raise ValueError(f"{name!r} was not fitted by maximum likelihood, so it has no AIC.")
+
+
+def _require_finished(name: str, fit: Any) -> None:
     solver_report = getattr(fit, "mle_retvals", None) or {}
     converged = solver_report.get("converged", getattr(fit, "converged", True))
     if not (converged and np.isfinite(fit.aic)) or _is_still_moving(fit):
@@ -94,14 +127,33 @@ def _cases(fit: Any) -> float:
 
 
 def _require_same_response(pair: str, first: Any, second: Any) -> None:
-    rows, other_rows = first.data.row_labels, second.data.row_labels
-    response, other_response = first.endog, second.endog
+    rows, other_rows = first.model.data.row_labels, second.model.data.row_labels
+    order: Any = slice(None)
+    other_order = order
     if rows is not None and other_rows is not None and not rows.equals(other_rows):
         if not rows.sort_values().equals(other_rows.sort_values()):
             raise ValueError(f"{pair} were fitted to different rows. Fit both to the same table.")
-        response, other_response = response[rows.argsort()], other_response[other_rows.argsort()]
-    if not np.array_equal(response, other_response):
+        order, other_order = rows.argsort(), other_rows.argsort()
+    response = first.model.endog[order]
+    if not np.array_equal(response.ravel(), second.model.endog[other_order].ravel()):
         raise ValueError(
             f"{pair} have different responses (is one transformed, or from other rows?), "
             "so their likelihoods do not compare."
         )
+    if not np.array_equal(_cases_by_row(first)[order], _cases_by_row(second)[other_order]):
+        raise ValueError(
+            f"{pair} weight their rows differently, as when one takes counts and the other rates "
+            "with var_weights. Their likelihoods do not compare: give both the data the same way."
+        )
+    is_mixed = hasattr(first.model, "family") != hasattr(second.model, "family")
+    if is_mixed and not _is_continuous(first) and np.any(response % 1):
+        raise ValueError(
+            f"{pair} define the likelihood of a fractional response differently. Fit both as GLMs."
+        )
+
+
+def _cases_by_row(fit: Any) -> Any:
+    """What each row stands for. For a density, `var_weights` only model the spread."""
+    names = ["freq_weights"] + ([] if _is_continuous(fit) else ["var_weights", "n_trials"])
+    ones = np.ones(len(fit.model.endog))
+    return np.column_stack([ones * getattr(fit.model, name, 1) for name in names])

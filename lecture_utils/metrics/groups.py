@@ -1,44 +1,43 @@
 """The same classifier, measured separately for each group of people."""
 
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Mapping
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from lecture_utils.metrics.columns import aligned_columns, count_of
-from lecture_utils.metrics.confusion import count_outcomes, flag
-from lecture_utils.metrics.inputs import read_scores
-from lecture_utils.metrics.interval import tail_probability
+from lecture_utils.metrics.columns import aligned_columns, codes_of
+from lecture_utils.metrics.confusion import flag
+from lecture_utils.metrics.interval import errors_each_way, wilson
+from lecture_utils.metrics.rates import Rates, ratio
+from lecture_utils.metrics.sample import Sample, read_samples
+from lecture_utils.metrics.table import SHARES
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# An interval needs to know how many cases each rate is a share of.
-_SHARE_OF = {
-    "base_rate": "total",
-    "flagged_share": "total",
-    "accuracy": "total",
-    "recall": "positives",
-    "fnr": "positives",
-    "fpr": "negatives",
-    "precision": "flagged",
-    "npv": "unflagged",
-}
+Groups = tuple[NDArray[np.intp], list[Any]]  # Each row's group as a number, and the groups' names.
 
 
 def rates_by_group(
     y_true: ArrayLike,
     y_score: ArrayLike,
-    group: ArrayLike,
+    group: ArrayLike | Mapping[str, ArrayLike],
     threshold: float,
     *,
     pos_label: Hashable = None,
     level: float = 0.95,
+    cluster: ArrayLike | None = None,
+    gaps: bool = False,
+    reference: Hashable = None,
 ) -> "pd.DataFrame":
     """Each group's rates at one threshold, with Wilson intervals.
 
-    The rows are indexed by rate and group. `cases` is the rate's denominator.
+    The rows are indexed by rate and group. `cases` is the rate's denominator. Several columns, as
+    in `people[["race", "sex"]]`, give a group for each combination, named like "Asian, Female".
+
+    `gaps=True` adds `gap`, `gap_low` and `gap_high`: each rate minus that of the largest group.
+    Naming a `reference` group adds the gaps from that one.
 
     >>> table = rates_by_group([1, 1, 1, 0], [0.9, 0.2, 0.8, 0.7], ["a", "a", "b", "b"], 0.5)
     >>> table.loc["recall"].round(2)  # doctest: +NORMALIZE_WHITESPACE
@@ -47,25 +46,89 @@ def rates_by_group(
     a          2       0.5  0.09  0.91
     b          1       1.0  0.21  1.00
     """
-    import pandas as pd
-    from statsmodels.stats.proportion import proportion_confint
-
-    truth, (scores,), _ = read_scores(y_true, pos_label, None, y_score=y_score)
-    groups = aligned_columns(y_true=y_true, y_score=y_score, group=group)["group"]
-    if pd.isna(groups).any():
-        raise ValueError(f"group is missing in {count_of(pd.isna(groups))}. Give those a name.")
-    flagged = flag(scores, threshold)
-    members = pd.Series(truth).groupby(groups).indices
-    counts = {name: count_outcomes(truth[rows], flagged[rows]) for name, rows in members.items()}
-    table = pd.DataFrame(
-        {"rate": rate, "group": name, "cases": getattr(own, whole), "estimate": getattr(own, rate)}
-        for rate, whole in _SHARE_OF.items()
-        for name, own in counts.items()
-    ).set_index(["rate", "group"])
-    cases = table["cases"].replace(0, np.nan)
-    low, high = proportion_confint(
-        table["estimate"] * cases, cases, alpha=2 * tail_probability(level), method="wilson"
+    (sample,) = read_samples(y_true, {"y_score": y_score}, pos_label, cluster=cluster)
+    table = group_table(
+        sample, read_groups(group, y_true=y_true, y_score=y_score), threshold, level
     )
-    # Rounding can leave an end a hair to either side of an estimate of 0 or 1.
-    estimate = table["estimate"]
-    return table.assign(low=np.clip(low, 0, estimate), high=np.clip(high, estimate, 1))
+    return with_gaps(table, reference) if gaps or reference is not None else table
+
+
+def read_groups(group: Any, **beside: ArrayLike) -> Groups:
+    """Number the groups in one column or several, whose rows must match those `beside`."""
+    if hasattr(group, "columns") or isinstance(group, Mapping):
+        columns = [group[name] for name in getattr(group, "columns", group)]
+    elif isinstance(group, list | tuple) and len(group) and hasattr(group[0], "__array__"):
+        columns = list(group) if np.ndim(group[0]) else [group]
+    else:
+        columns = list(np.array(group, dtype=object).T) if np.ndim(group) == 2 else [group]
+    if not columns:
+        raise ValueError("group has 0 columns.")
+    (codes, names), *others = (
+        codes_of(aligned_columns(**beside, group=column)["group"], "group", sort=True)
+        for column in columns
+    )
+    for own, parts in others:
+        codes, pairs = codes_of(codes * len(parts) + own, "group", sort=True)
+        names = [f"{names[pair // len(parts)]}, {parts[pair % len(parts)]}" for pair in pairs]
+    return codes, names
+
+
+def group_table(sample: Sample, groups: Groups, threshold: float, level: float) -> "pd.DataFrame":
+    """The `rates_by_group` of checked rows."""
+    import pandas as pd
+
+    codes, names = groups
+    outcomes = 2 * sample.truth + flag(sample.scores, threshold)
+    counts = _counts(codes, len(names), outcomes)
+    if sample.clusters is not None:
+        # A part is the rows that one cluster has in one group.
+        parts, keys = pd.factorize(sample.clusters * len(names) + codes)
+        in_parts, group_of_part = _counts(parts, len(keys), outcomes), keys % len(names)
+    tables = {}
+    for metric in SHARES:
+        cases, share = getattr(counts, str(metric.share_of)), getattr(counts, metric.name)
+        worth = cases
+        if sample.clusters is not None:
+            sizes, shares = getattr(in_parts, str(metric.share_of)), getattr(in_parts, metric.name)
+            worth = _worth(cases, share, sizes, shares, group_of_part, level)
+        low, high = wilson(share, worth, level)
+        columns = {"cases": cases, "estimate": share, "low": low, "high": high}
+        tables[metric.name] = pd.DataFrame(columns, index=pd.Index(names, tupleize_cols=False))
+    return pd.concat(tables, names=["rate", "group"])
+
+
+def with_gaps(table: "pd.DataFrame", reference: Hashable = None) -> "pd.DataFrame":
+    """Add each group's gap from the reference, with Newcombe's interval for two shares."""
+    sizes = table["cases"].loc["base_rate"]
+    if isinstance(reference, tuple):
+        reference = ", ".join(map(str, reference))
+    reference = sizes.idxmax() if reference is None else reference
+    if reference not in sizes.index:
+        raise ValueError(f"reference={reference!r} is not one of {sizes.index.tolist()}.")
+    other = table.xs(reference, level="group").reindex(table.index, level="rate")
+    gap = (table["estimate"] - other["estimate"]).drop(reference, level="group")
+    below, above = table["estimate"] - table["low"], table["high"] - table["estimate"]
+    return table.assign(
+        gap=gap,
+        gap_low=gap - np.hypot(below, other["high"] - other["estimate"]),
+        gap_high=gap + np.hypot(above, other["estimate"] - other["low"]),
+    )
+
+
+def _counts(codes: NDArray[np.intp], size: int, outcomes: NDArray[Any]) -> Rates:
+    tn, fp, fn, tp = np.bincount(4 * codes + outcomes, minlength=4 * size).reshape(size, 4).T
+    return Rates(tp=tp, fp=fp, fn=fn, tn=tn)
+
+
+def _worth(cases: Any, share: Any, sizes: Any, shares: Any, groups: Any, level: float) -> Any:
+    """How many independent cases would measure each share as well as these clusters do.
+
+    This is Korn and Graubard's effective sample size. It is never more than the cases themselves.
+    """
+    clusters = np.bincount(groups, sizes > 0)
+    surprises = np.nan_to_num(sizes * (shares - share[groups]))
+    variance = ratio(np.bincount(groups, surprises**2) * clusters, cases**2.0 * (clusters - 1))
+    reach = np.array([errors_each_way(level, count) for count in clusters])
+    worth = ratio(share * (1 - share), variance) * (errors_each_way(level) / reach) ** 2
+    # With one cluster, or a share of 0 or 1, there is no spread to go by.
+    return np.minimum(np.where(np.isfinite(worth), worth, clusters), cases)

@@ -1,15 +1,22 @@
 """Check a metric's input, and decide which rows are positive."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_utils.metrics.columns import aligned_columns, checked_weights, count_of, finite_numbers
+from lecture_utils.metrics.columns import (
+    aligned_columns,
+    checked_weights,
+    count_of,
+    finite_numbers,
+    ranks_of_categories,
+)
 
 Flags = NDArray[np.bool_]
 Weights = NDArray[np.float64] | None
+Models = ArrayLike | Mapping[str, ArrayLike]
 
 _LABELS_TO_LIST = 6
 
@@ -28,11 +35,20 @@ def read_scores(
     y_true: ArrayLike, pos_label: Hashable, weights: ArrayLike | None, **scores: ArrayLike
 ) -> tuple[Flags, list[NDArray[Any]], Weights]:
     """Which rows are positive, each model's scores, and the weights."""
-    scores = {name: _given(values) for name, values in scores.items()}
+    scores = {name: ranks_of_categories(_given(values), name) for name, values in scores.items()}
     columns = aligned_columns(y_true=_given(y_true), **scores, weights=weights)
     numbers = [finite_numbers(columns[name], name) for name in scores]
     (truth,) = _positive_rows({"y_true": columns["y_true"]}, pos_label, scores=numbers[0])
     return truth, numbers, checked_weights(columns.get("weights"))
+
+
+def named_models(y_score: Models, unnamed: str = "model") -> dict[str, ArrayLike]:
+    """One model's scores, or {name: scores} for several, as the second."""
+    if not isinstance(y_score, Mapping):
+        return {unnamed: y_score}
+    if not y_score:
+        raise ValueError("There are 0 models. Name at least one model, as in {'my model': scores}.")
+    return {str(name): scores for name, scores in y_score.items()}
 
 
 def _given(values: ArrayLike | None) -> ArrayLike:
@@ -55,6 +71,7 @@ def _positive_rows(
         if len(labels) > 2 or pos_label not in labels:
             _reject_scores_as_labels(name, labels, scores)
     seen = list(dict.fromkeys(label for _, labels in coded.values() for label in labels))
+    _require_one_spelling([labels for _, labels in coded.values()], pos_label)
     chosen = _positive_label(seen, pos_label)
     return [
         codes == labels.index(chosen) if chosen in labels else np.zeros(len(codes), dtype=bool)
@@ -94,6 +111,27 @@ def _reject_scores_as_labels(name: str, labels: list[Any], scores: NDArray[Any] 
         raise ValueError(
             f"y_true holds {_listed(labels)}, which look like probabilities or scores, not two "
             "labels. Are the arguments swapped? The true labels come first."
+        )
+
+
+def _require_one_spelling(columns: list[list[Any]], pos_label: Hashable) -> None:
+    """With few labels in sight, "1" and 1, or "yes" and "Yes", would pass as the two classes."""
+    if any(len(labels) > 2 for labels in columns):
+        return
+    named = [] if pos_label is None else [pos_label]
+    seen = [label for labels in columns for label in labels]
+    everything = list(dict.fromkeys(seen + named))
+
+    def kinds(labels: list[Any]) -> set[tuple[bool, bool]]:
+        return {(isinstance(label, str), isinstance(label, bytes)) for label in labels}
+
+    pairs = [(columns[0], columns[-1]), (seen, named or seen)]
+    mixes_kinds = any(kinds(first).isdisjoint(kinds(second)) for first, second in pairs)
+    spellings = {str(label).strip().casefold() for label in everything}
+    if len(everything) == 2 and (mixes_kinds or len(spellings) == 1):
+        raise ValueError(
+            f"{everything[0]!r} and {everything[1]!r} are not coded alike. Write each label one "
+            "way, as text or as a number, in the truth, any predictions and pos_label."
         )
 
 

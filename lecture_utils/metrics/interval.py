@@ -1,6 +1,15 @@
-"""An estimate with its confidence interval."""
+"""An estimate with its confidence interval, and the pieces that every kind of interval uses."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from lecture_utils.metrics.rates import ratio
+
+# A bell curve describes a count well from about this many cases.
+ENOUGH_CASES = 12
 
 
 @dataclass(frozen=True)
@@ -13,8 +22,15 @@ class Interval:
     level: float
 
     def __repr__(self) -> str:
-        level = f"{100 * self.level:g}%"
-        return f"{self.estimate:.3f} ({level} interval {self.low:.3f} to {self.high:.3f})"
+        digits = digits_to_tell_apart(self.low, self.high)
+        estimate, low, high = (f"{x:.{digits}f}" for x in (self.estimate, self.low, self.high))
+        return f"{estimate} ({100 * self.level:g}% interval {low} to {high})"
+
+
+def digits_to_tell_apart(low: float, high: float, at_least: int = 3) -> int:
+    """The decimal places needed so that a narrow interval does not look as if it had no width."""
+    enough = (digits for digits in range(at_least, 10) if round(low, digits) != round(high, digits))
+    return next(enough, at_least)
 
 
 def tail_probability(level: float) -> float:
@@ -22,3 +38,31 @@ def tail_probability(level: float) -> float:
     if not 0 < level < 1:
         raise ValueError(f"level must be between 0 and 1, such as 0.95, not {level}.")
     return (1 - level) / 2
+
+
+def errors_each_way(level: float, cases: float = np.inf) -> float:
+    """How many standard errors an interval reaches: 1.96 at 95%.
+
+    A standard error that comes from few `cases` is itself unsure, so Student's t reaches further.
+    """
+    if cases == np.inf:
+        return -NormalDist().inv_cdf(tail_probability(level))
+    from scipy.special import stdtrit
+
+    return -float(stdtrit(max(cases - 1, 1), tail_probability(level)))
+
+
+def wilson(share: Any, cases: Any, level: float) -> tuple[Any, Any]:
+    """Wilson's interval: every true share from which the one seen is within the margin of error."""
+    pull = ratio(errors_each_way(level) ** 2, cases)
+    with np.errstate(invalid="ignore"):
+        centre = (share + pull / 2) / (1 + pull)
+        margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    # Rounding can leave an end a hair to either side of a share of 0 or 1.
+    return np.clip(centre - margin, 0, share), np.clip(centre + margin, share, 1)
+
+
+def require_method(method: str, *known: str) -> None:
+    """Refuse a misspelt `method=`."""
+    if method not in known:
+        raise ValueError(f"method must be {' or '.join(map(repr, known))}, not {method!r}.")

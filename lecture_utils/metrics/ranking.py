@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lecture_utils.metrics.cautions import warn
+from lecture_utils.metrics.columns import as_precise_as
 from lecture_utils.metrics.inputs import Flags, Weights, read_scores
 from lecture_utils.metrics.sweep import Sweep
 
@@ -110,8 +111,7 @@ class Ranking:
 
     def at(self, thresholds: ArrayLike) -> Sweep:
         """The four counts at thresholds of your choice, as `scores >= threshold` gives them."""
-        # NumPy rounds a threshold to float32 before it compares it with such scores.
-        rounded = np.asarray(thresholds, dtype=np.result_type(self.positives.scores, 0.5))
+        rounded = as_precise_as(self.positives.scores, thresholds)
         tp, fp = self.positives.at_or_above(rounded), self.negatives.at_or_above(rounded)
         return self._sweep(np.asarray(thresholds), tp, fp)
 

@@ -12,22 +12,6 @@ from numpy.typing import NDArray
 
 Count = TypeVar("Count", float, NDArray[Any])
 
-RATE_NAMES = (
-    "accuracy",
-    "balanced_accuracy",
-    "precision",
-    "recall",
-    "specificity",
-    "npv",
-    "fpr",
-    "fnr",
-    "f1",
-    "mcc",
-    "kappa",
-    "flagged_share",
-    "lift",
-)
-
 
 def ratio(top: Any, bottom: Any) -> Any:
     """Divide, with 0 / 0 as NaN: a share of nothing is undefined, not zero."""

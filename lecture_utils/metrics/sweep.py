@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecture_utils.metrics.rates import RATE_NAMES, Rates
+from lecture_utils.metrics.rates import Rates
+from lecture_utils.metrics.table import RATES
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,7 +37,8 @@ class Sweep(Rates[NDArray[Any]]):
         """A row per threshold, and a column per count and rate."""
         import pandas as pd
 
-        columns = {name: getattr(self, name) for name in ("tp", "fp", "fn", "tn", *RATE_NAMES)}
+        names = ("tp", "fp", "fn", "tn", *(rate.name for rate in RATES))
+        columns = {name: getattr(self, name) for name in names}
         return pd.DataFrame({"threshold": self.thresholds, **columns})
 
     def best_threshold(self, goal: ArrayLike, *, where: ArrayLike = True) -> float:

@@ -1,18 +1,18 @@
 """Do the probabilities come true? scikit-learn's reliability diagram, for several models."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from itertools import cycle
 
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from lecture_utils.metrics.inputs import read_scores
+from lecture_utils.metrics.inputs import Models, named_models, read_scores
 from lecture_utils.plots import style
 
 
 def reliability_curves(
     y_true: ArrayLike,
-    probabilities: Mapping[str, ArrayLike],
+    probabilities: Models,
     *,
     bins: int = 10,
     top: float = 1,
@@ -27,8 +27,9 @@ def reliability_curves(
     from sklearn.calibration import CalibrationDisplay  # Slow to load, and only needed here.
 
     ax = style.new_axes(ax)
-    for number, (name, marker) in enumerate(zip(probabilities, cycle("osD^"))):
-        truth, (scores,), _ = read_scores(y_true, pos_label, None, y_score=probabilities[name])
+    models = named_models(probabilities)
+    for number, (name, marker) in enumerate(zip(models, cycle("osD^"))):
+        truth, (scores,), _ = read_scores(y_true, pos_label, None, y_score=models[name])
         look = style.line_style(number) | {"marker": marker, "markersize": 7}
         CalibrationDisplay.from_predictions(
             truth, scores, n_bins=bins, strategy="quantile", name=name, ax=ax, **look

@@ -10,10 +10,9 @@ from numpy.typing import ArrayLike
 
 from lecture_utils.metrics.areas import area, partial_area
 from lecture_utils.metrics.confusion import confusion_at
+from lecture_utils.metrics.inputs import Models, named_models
 from lecture_utils.metrics.ranking import Ranking, rank
 from lecture_utils.plots import style
-
-Models = ArrayLike | Mapping[str, ArrayLike]
 
 _STEPS_DRAWN = 2000  # More than one a pixel.
 _SQUARE_HEIGHT = 4.6
@@ -153,10 +152,7 @@ def _ranked(
     y_true: ArrayLike, y_score: Models, pos_label: Hashable, weights: ArrayLike | None
 ) -> Iterator[tuple[str, ArrayLike, Ranking, dict[str, Any]]]:
     """Each model's name as a line of the legend, its scores, its ranking and its look."""
-    named = y_score.items() if isinstance(y_score, Mapping) else [("", y_score)]
-    if not named:
-        raise ValueError("There are 0 models to draw.")
-    for number, (name, scores) in enumerate(named):
+    for number, (name, scores) in enumerate(named_models(y_score, "").items()):
         ranking = rank(y_true, scores, pos_label=pos_label, weights=weights)
         yield f"{name}\n".lstrip(), scores, ranking, style.line_style(number)
 

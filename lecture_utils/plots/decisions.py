@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from lecture_utils.metrics.inputs import Models, named_models
 from lecture_utils.metrics.ranking import rank
 from lecture_utils.plots import style
 
@@ -59,7 +60,7 @@ def cost_by_threshold(
 
 def decision_curves(
     y_true: ArrayLike,
-    probabilities: Mapping[str, ArrayLike],
+    probabilities: Models,
     *,
     max_threshold: float = 0.5,
     pos_label: Hashable = None,
@@ -70,11 +71,9 @@ def decision_curves(
 
     A risk threshold does two jobs: it says which cases are flagged, and it prices a false alarm.
     """
-    if not probabilities:
-        raise ValueError("Name at least one model, as in {'my model': probability}.")
     thresholds = np.linspace(0, max_threshold, _THRESHOLDS_DRAWN)
     ax = style.new_axes(ax)
-    for number, (name, probability) in enumerate(probabilities.items()):
+    for number, (name, probability) in enumerate(named_models(probabilities).items()):
         ranking = rank(y_true, probability, pos_label=pos_label)
         if not ranking.are_probabilities:
             low, high = ranking.score_range

@@ -6,12 +6,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from lecture_utils.metrics.auc_comparison import AucComparison
 from lecture_utils.metrics.interval import Interval
 from lecture_utils.plots import style
 
+Estimate = Interval | AucComparison
+
 
 def intervals(
-    estimates: Mapping[str, Interval] | pd.DataFrame,
+    estimates: Estimate | Mapping[str, Estimate] | pd.DataFrame,
     *,
     reference: float | None = None,
     xlabel: str = "Estimate",
@@ -19,12 +22,16 @@ def intervals(
     title: str = "Estimates with their intervals",
     ax: Axes | None = None,
 ) -> Axes:
-    """A dot and a bar per named Interval, or per row of a table of estimate, low and high.
+    """A dot and a bar per named Interval or `compare_aucs` result, or per row of a table.
 
+    A table has the columns estimate, low and high.
     `reference` draws a line to compare with, such as 0 for a difference.
     """
+    if isinstance(estimates, Estimate):
+        estimates = {"AUC difference" if isinstance(estimates, AucComparison) else "": estimates}
     if not isinstance(estimates, pd.DataFrame):
-        estimates = pd.DataFrame([vars(one) for one in estimates.values()], index=list(estimates))
+        ends = [(one.estimate, one.low, one.high) for one in estimates.values()]
+        estimates = pd.DataFrame(ends, list(estimates), ["estimate", "low", "high"])
     ax = style.new_axes(ax, max(2.6, 1.4 + 0.5 * len(estimates)))
     rows, colour = np.arange(len(estimates)), style.MODEL_COLOURS[0]
     ax.hlines(rows, estimates["low"], estimates["high"], color=colour, linewidth=3)

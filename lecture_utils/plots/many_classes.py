@@ -10,6 +10,8 @@ from matplotlib.patches import Patch
 
 from lecture_utils.plots import style
 
+_MOST_CLASSES = 20
+
 
 def one_against_rest(
     matrix: pd.DataFrame,
@@ -23,6 +25,11 @@ def one_against_rest(
         raise ValueError("The rows and columns must list the same classes, in the same order.")
     if pos_label not in matrix.index:
         raise ValueError(f"pos_label must be one of {matrix.index.tolist()}, not {pos_label!r}.")
+    if len(matrix) > _MOST_CLASSES:
+        raise ValueError(
+            f"There is room to print the counts of {_MOST_CLASSES} classes, not {len(matrix):,}. "
+            "Merge the rare ones, or draw confusion_heatmap(lu.confusion(truth == c, guess == c))."
+        )
     counts = matrix.to_numpy()
     truth, flagged = np.meshgrid(
         matrix.index == pos_label, matrix.columns == pos_label, indexing="ij"

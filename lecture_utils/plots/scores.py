@@ -11,6 +11,7 @@ from lecture_utils.metrics.confusion import count_outcomes, flag
 from lecture_utils.metrics.inputs import read_scores
 from lecture_utils.metrics.ranking import rank
 from lecture_utils.metrics.rates import ratio
+from lecture_utils.metrics.table import find_rates
 from lecture_utils.plots import style
 
 _BINS = 50
@@ -77,22 +78,20 @@ def rates_by_threshold(
     ax: Axes | None = None,
 ) -> Axes:
     """A line for each named rate, as the threshold goes from low to high."""
-    rates = [rates] if isinstance(rates, str) else rates
-    if unknown := [rate for rate in rates if rate not in style.RATE_LABELS]:
-        raise ValueError(f"rates takes a list of {', '.join(style.RATE_LABELS)}, not {unknown}.")
+    metrics = find_rates(rates).values()
     ranking = rank(y_true, y_score, pos_label=pos_label, weights=weights)
     low, high = (0, 1) if ranking.are_probabilities else ranking.score_range
     sweep = ranking.at(np.linspace(low, high, _THRESHOLDS_DRAWN))
     ax = style.new_axes(ax)
-    for number, rate in enumerate(rates):
+    for number, rate in enumerate(metrics):
         look = style.line_style(number)
-        if rate in _OUTCOME_OF_RATE:
-            look["color"] = style.OUTCOMES[_OUTCOME_OF_RATE[rate]].colour
-        ax.plot(sweep.thresholds, getattr(sweep, rate), label=style.RATE_LABELS[rate], **look)
+        if rate.name in _OUTCOME_OF_RATE:
+            look["color"] = style.OUTCOMES[_OUTCOME_OF_RATE[rate.name]].colour
+        ax.plot(sweep.thresholds, getattr(sweep, rate.name), label=rate.label, **look)
     if threshold is not None:
         style.draw_threshold(ax, threshold, f"threshold {threshold:.3g}")
-    ax.set_ylim(min(-0.02, ax.get_ylim()[0]), 1.02)
-    if not {"f1", "mcc", "kappa"} & set(rates):
+    ax.set_ylim(min(-0.02, ax.get_ylim()[0]), max(1.02, 1.02 * ax.dataLim.y1))
+    if all(rate.is_percentage for rate in metrics):
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.grid(axis="y")
     style.legend_beside(ax)

@@ -34,21 +34,6 @@ INK = "#222222"
 MUTED = "#6B6B6B"
 CLASS_NAMES = ("negative", "positive")
 
-RATE_LABELS = {
-    "accuracy": "Accuracy",
-    "balanced_accuracy": "Balanced accuracy",
-    "precision": "Precision",
-    "recall": "Recall",
-    "specificity": "Specificity",
-    "npv": "Negative predictive value",
-    "fpr": "False positive rate",
-    "fnr": "False negative rate",
-    "f1": "F1",
-    "mcc": "MCC",
-    "kappa": "Kappa",
-    "flagged_share": "Share flagged",
-}
-
 _DASHES = ("-", (0, (4, 1.5)), (0, (5, 1.2, 1, 1.2)), (0, (1, 1)))
 _TITLE_CHARACTERS = 64
 _NARROWEST_TITLE = 24

@@ -93,7 +93,7 @@ def test_a_still_is_drawn_apart_from_the_html_and_from_pyplot(gallery):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: explorers.threshold(*TOY, rates=["auc"]), "rates has no 'auc'. Choose from"),
+        (lambda: explorers.threshold(*TOY, rates=["auc"]), "rates='auc' is not one of"),
         (lambda: explorers.threshold(*TOY, curves=["lift"]), "Choose from: roc, pr"),
         (lambda: explorers.threshold(*TOY, names="ab"), "two names"),
         (lambda: explorers.threshold(*TOY, start=np.nan), "NaN"),

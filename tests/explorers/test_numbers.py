@@ -76,6 +76,13 @@ def test_threshold_runs_from_flagging_all_to_none_on_any_scores(show):
         assert [int(shown["fp"]) for shown in stops] == [sum(f & ~TRUTH) for f in flagged], kind
 
 
+def test_rates_can_be_shown_as_fractions(spam):
+    table = explorers.threshold(*spam, rates=("precision", "recall", "f1"), fractions=True).table
+    opening = [rate["text"][table["stops"]["start"]] for rate in table["rates"]]
+    assert opening == ["12 / 19 = 63.2%", "12 / 367 = 3.3%", "0.062"]
+    assert table["rates"][0]["text"][-1] == "0 / 0 = undefined"
+
+
 def test_the_dots_sit_at_the_rates(show, spam):
     (explorer,) = show(explorers.threshold(*spam))
     driver.move(explorer, "threshold", 0.1)
@@ -131,10 +138,12 @@ def test_separation_is_as_exact_with_many_positives():
     assert list(table["auc"]) == [f"{auc:.3f}" for auc in exact]
 
 
-def test_costs_finds_the_cheapest_thousandth(show, spam):
+def test_costs_finds_the_cheapest_of_all_thresholds(show, spam):
     truth, score = spam
     (explorer,) = show(explorers.costs(truth, score, fn_cost=9))
     assert driver.numbers(explorer)["fn_cost"] == 9
+
+    candidates = np.append(np.unique(score[truth == 1]), np.inf)
 
     def bill(threshold, fp_cost, fn_cost):
         flagged = score >= np.reshape(threshold, (-1, 1))
@@ -145,7 +154,7 @@ def test_costs_finds_the_cheapest_thousandth(show, spam):
         driver.move(explorer, "fp_cost", fp_cost)
         for shown in driver.every_stop(explorer, "fn_cost"):
             pair, best = (fp_cost, int(shown["fn_cost"])), float(shown["threshold"])
-            assert shown["cost"] == bill(best, *pair) == bill(np.arange(1001) / 1000, *pair)
+            assert shown["cost"] == bill(best, *pair) == bill(candidates, *pair)
             assert shown.items() >= cells_by_hand(truth, score, best).items()
             assert float(shown["formula"]) == pytest.approx(fp_cost / sum(pair), rel=0.005)
             assert shown["cost_at_formula"] == bill(float(shown["formula"]), *pair)

@@ -72,3 +72,44 @@ def test_fits_that_do_not_compare(other, message):
 def test_an_unfitted_model_is_named():
     with pytest.raises(TypeError, match=r"'m' is a Logit.*\.fit\(\)"):
         lu.compare_fits({"m": smf.logit("spam ~ winner", EMAILS)})
+
+
+def test_counts_and_weighted_rates_are_unlike_likelihoods():
+    table = EMAILS.groupby(["winner", "number"], observed=True)["spam"].agg(["sum", "size"])
+    table = table.set_axis(["spam", "n"], axis=1).reset_index().eval("real = n - spam")
+    counts = glm("spam + real ~ winner", table)
+    rates = glm("I(spam / n) ~ winner", table, var_weights=table["n"])
+    assert counts.params.tolist() == approx(rates.params.tolist())
+    for other in (rates, glm("I(spam / n) ~ winner", table)):
+        with pytest.raises(ValueError, match="weight their rows differently"):
+            lu.compare_fits({"counts": counts, "other": other})
+    assert len(lu.compare_fits({"counts": counts, "null": glm("spam + real ~ 1", table)})) == 2
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_no_model_counts_the_error_variance():
+    rng = np.random.default_rng(0)
+    group = np.arange(20).repeat(5)
+    y, ones = rng.normal(size=20)[group] + rng.normal(size=100), np.ones(100)
+    mixed = sm.MixedLM(y, ones, group)
+    with pytest.raises(ValueError, match=r"REML.*reml=False"):
+        lu.compare_fits({"mixed": mixed.fit()})
+    fits = {"ols": sm.OLS(y, ones).fit(), "mixed": mixed.fit(reml=False)}
+    table = lu.compare_fits(fits | {"noise": sm.tsa.ARIMA(y).fit()})
+    assert table["k"].to_dict() == {"ols": 1, "mixed": 2, "noise": 1}
+    assert table.loc["noise", "AIC"] == approx(fits["ols"].aic)
+
+
+@pytest.mark.parametrize(
+    "fit",
+    [
+        lambda: smf.rlm("num_char ~ winner", EMAILS).fit(),
+        lambda: smf.quantreg("num_char ~ winner", EMAILS).fit(),
+        lambda: smf.gee("num_char ~ winner", "number", EMAILS[:99]).fit(),
+        lambda: smf.glm("spam ~ winner", EMAILS, family=sm.families.Poisson()).fit(scale="X2"),
+        lambda: smf.logit("spam ~ winner", EMAILS).fit_regularized(alpha=1, disp=False),
+    ],
+)
+def test_a_fit_with_no_likelihood_is_not_blamed_on_convergence(fit):
+    with pytest.raises(ValueError, match="not fitted by maximum likelihood"):
+        lu.compare_fits({"fit": fit()})

@@ -163,9 +163,39 @@ def test_scores_are_never_merged_or_flipped():
 
 
 @pytest.mark.parametrize("threshold", [0.7, np.float64(0.7), np.float32(0.7)])
-def test_float32_is_flagged_as_numpy_flags_it(threshold):
+def test_a_float32_score_is_flagged_at_its_own_value(threshold):
     scores = np.array(SCORES, dtype=np.float32)
-    assert lu.confusion_at(TRUTH, scores, threshold).flagged == np.sum(scores >= threshold)
+    assert lu.confusion_at(TRUTH, scores, threshold).flagged == 2
+
+
+@each_metric
+def test_an_ordered_category_is_a_score(metric):
+    codes = [2, 0, 2, 1, 0, 1, 1, 0]
+    grades = pd.Categorical.from_codes(codes, ["low", "medium", "high"], ordered=True)
+    assert metric(TRUTH, grades) == metric(TRUTH, pd.Series(grades)) == metric(TRUTH, codes)
+    with pytest.raises(TypeError, match=r"ordered pd\.Categorical"):
+        metric(TRUTH, grades.as_unordered())
+    with pytest.raises(ValueError, match="order is not that of their numbers"):
+        metric(TRUTH, pd.Categorical(codes, [2, 1, 0], ordered=True))
+
+
+@pytest.mark.parametrize(
+    ("truth", "flags", "pos_label"),
+    [
+        (["1", "1"], [1, 1], 1),
+        (["1", "1"], [1, 1], "1"),
+        (["1", "1"], [1, 1], None),
+        ([1, 1], [1, 1], "1"),
+        (["True", "True"], [True, True], True),
+        (["ill", "ill"], [1, 1], "ill"),
+        (["yes", "yes"], ["Yes", "Yes"], "yes"),
+        (["yes", "yes "], ["yes", "yes"], "yes"),
+        (["ill", "ill"], ["ill", "ill"], "Ill"),
+    ],
+)
+def test_two_spellings_of_a_label_are_not_two_classes(truth, flags, pos_label):
+    with pytest.raises(ValueError, match="not coded alike"):
+        lu.confusion(truth, flags, pos_label=pos_label)
 
 
 def test_inputs_are_left_as_they_were():

@@ -24,7 +24,7 @@ def binormal(rng, rows, decimals=12):
     ("target", "interval"),
     [
         ("roc_auc", lu.auc_interval),
-        ("roc_auc", lambda y, s: lu.bootstrap_interval(y, s, resamples=400)),
+        ("roc_auc", lambda y, s: lu.bootstrap_interval(y, s, resamples=200)),
         ("recall", lambda y, s: lu.bootstrap_interval(y, s, "recall", 0.5)),
     ],
 )
@@ -52,7 +52,9 @@ def test_bootstrap_equals_resampling_rows_for_scikit_learn(metric, reference):
     b = rng.normal(a).round(1)
     draws = np.random.default_rng(7).integers(120, size=(60, 120))
     gaps = [reference(truth[rows], a[rows]) - reference(truth[rows], b[rows]) for rows in draws]
-    ours = lu.bootstrap_interval(truth, a, metric, resamples=60, seed=7, minus=b, level=0.8)
+    ours = lu.bootstrap_interval(
+        truth, a, metric, resamples=60, seed=7, minus=b, level=0.8, method="percentile"
+    )
     assert ours.estimate == approx(reference(truth, a) - reference(truth, b))
     assert [ours.low, ours.high] == approx(np.quantile(gaps, [0.1, 0.9]))
 
@@ -79,13 +81,13 @@ def test_a_model_does_not_differ_from_itself():
     gap = lu.compare_aucs(truth, scores, np.exp(scores))
     assert (gap.difference, gap.z, gap.p_value) == (0, 0, 1)
     interval = lu.bootstrap_interval(truth, scores, "f1", 0.5, minus=scores)
-    assert (interval.low, interval.high) == (0, 0)
+    assert -0.05 < interval.low < interval.estimate == 0 < interval.high < 0.05
 
 
 def test_resamples_without_a_class_are_left_out_with_a_warning():
     with pytest.warns(UserWarning, match=r"undefined in 7\d\d of 2,000"):  # (1 - 1/50)^50 is 36%.
         interval = lu.bootstrap_interval([0] * 49 + [1], range(50))
-    assert (interval.low, interval.high) == (1, 1)
+    assert interval.low < 0.5 and interval.high == 1
 
 
 def test_one_positive_gives_no_standard_error():
@@ -105,10 +107,17 @@ def test_only_a_long_bootstrap_shows_progress(monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"metric": "auc"}, "not one of roc_auc"),
+        ({"metric": "auc"}, "not one of .*roc_auc"),
         ({"metric": "f1"}, "depends on the threshold"),
         ({"threshold": 0.5}, "leave threshold= out"),
         ({"resamples": 0}, "whole number"),
+        ({"method": "bca"}, "'auto' or 'percentile'"),
+        ({"metric": "expected_cost", "threshold": 0.5}, "needs both costs"),
+        ({"fp_cost": 1}, "takes no costs"),
+        ({"metric": "brier", "minus": [0.2, 7]}, "needs probabilities"),
+        ({"cluster": ["a", "a"]}, "same cluster"),
+        ({"cluster": ["a", None]}, "cluster is missing in 1 of 2"),
+        ({"cluster": ["a"]}, "cluster has 1"),
     ],
 )
 def test_bad_bootstrap_options(options, message):

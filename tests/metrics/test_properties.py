@@ -8,7 +8,7 @@ from pytest import approx
 from sklearn import metrics
 
 import lecture_utils as lu
-from lecture_utils.metrics.rates import RATE_NAMES
+from lecture_utils.metrics.table import RATES
 
 pytestmark = pytest.mark.filterwarnings("ignore:The scores are only 0 and 1")
 
@@ -62,7 +62,7 @@ def test_each_row_of_a_sweep_is_the_confusion_at_its_threshold(sample, data):
     table = lu.threshold_sweep(truth, scores, weights=weights).to_frame()
     row = table.iloc[data.draw(st.integers(0, len(table) - 1))]
     counts = lu.confusion_at(truth, scores, row["threshold"], weights=weights)
-    for name in ("tp", "fp", "fn", "tn", *RATE_NAMES):
+    for name in ("tp", "fp", "fn", "tn", *(rate.name for rate in RATES)):
         assert row[name] == approx(getattr(counts, name), abs=1e-7, nan_ok=True), name
 
 

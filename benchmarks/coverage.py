@@ -1,0 +1,136 @@
+"""How often do the 95% intervals hold the truth? Prints a Markdown table.
+
+    python -m benchmarks.coverage [REPEATS] [STUDY ...]
+
+Each study simulates test sets from populations whose true values are known.
+"""
+
+import sys
+import warnings
+from functools import partial
+from itertools import product
+from statistics import NormalDist
+
+import numpy as np
+
+import lecture_utils as lu
+
+SHAPES = ("normal", "unequal variance", "exponential", "mixed")
+AUCS = (0.7, 0.9, 0.98)
+SMALL_CLASSES = (5, 10, 20, 50, 200, 500)
+LARGE_CLASS = 500
+
+
+def draw(rng, shape, auc, positives, negatives):
+    """Truth and scores from a population with this AUC."""
+    z = NormalDist().inv_cdf(auc)
+    if shape == "exponential":
+        classes = rng.exponential(auc / (1 - auc), positives), rng.exponential(1, negatives)
+    else:
+        mean, spread = {
+            "normal": (2**0.5 * z, 1),
+            "unequal variance": (5**0.5 * z, 2),
+            # Most positives are obvious, and the rest look just like negatives.
+            "mixed": (20 * (rng.random(positives) < 2 * auc - 1), 1),
+        }[shape]
+        classes = rng.normal(mean, spread, positives), rng.normal(size=negatives)
+    return np.repeat([1, 0], [positives, negatives]), np.concatenate(classes)
+
+
+def holds(interval, truth):
+    return interval.low <= truth <= interval.high
+
+
+def one_auc(rng, repeats, interval, small_classes=SMALL_CLASSES):
+    """The coverage in each setting. Every other test set has its classes swapped."""
+    for shape, auc, size in product(SHAPES, AUCS, small_classes):
+        samples = (draw(rng, shape, auc, size, LARGE_CLASS) for _ in range(repeats))
+        swapped = ((1 - y, -s) if turn % 2 else (y, s) for turn, (y, s) in enumerate(samples))
+        yield np.mean([holds(interval(*sample), auc) for sample in swapped])
+
+
+def two_aucs(rng, repeats, method):
+    for shape, aucs, size in product(SHAPES, [(0.9, 0.9), (0.98, 0.7), (0.98, 0.9)], SMALL_CLASSES):
+        hits = []
+        for _ in range(repeats):
+            (y, a), (_, b) = (draw(rng, shape, auc, size, LARGE_CLASS) for auc in aucs)
+            hits.append(holds(lu.compare_aucs(y, a, b, method=method), aucs[0] - aucs[1]))
+        yield np.mean(hits)
+
+
+def patients(rng, count, visits=1, base_rate=0.3):
+    """A patient's outcome, and most of the error in their score, is the same at every visit."""
+    patient = np.arange(count).repeat(visits)
+    truth = (rng.random(count) < base_rate)[patient]
+    noise = 0.8 * rng.normal(size=count)[patient] + 0.6 * rng.normal(size=len(patient))
+    log_odds = np.log(base_rate / (1 - base_rate)) + 1.5 * (1.5 * truth + noise - 0.75)
+    return truth, 1 / (1 + np.exp(-log_odds)), patient
+
+
+METRICS = [("roc_auc", None), ("average_precision", None), ("brier", None), ("log_loss", None)]
+METRICS += [("recall", 0.2), ("precision", 0.5), ("f1", 0.3), ("mcc", 0.3)]
+
+
+def every_metric(rng, repeats, interval, counts, metrics=METRICS):
+    """The coverage of each metric, with each number of patients."""
+    truth, score, _ = patients(rng, 1_000_000)
+    for metric in metrics:
+        true_value = lu.bootstrap_interval(truth, score, *metric, resamples=1).estimate
+        for count in counts:
+            intervals = [interval(rng, count, *metric, resamples=500) for _ in range(repeats)]
+            yield np.mean([holds(one, true_value) for one in intervals if not np.isnan(one.low)])
+
+
+def of_rows(rng, count, *metric, **options):
+    return lu.bootstrap_interval(*patients(rng, count)[:2], *metric, **options)
+
+
+def of_visits(rng, count, *metric, is_told, **options):
+    truth, score, patient = patients(rng, count, visits=8)
+    cluster = patient if is_told else None
+    return lu.bootstrap_interval(truth, score, *metric, cluster=cluster, **options)
+
+
+def of_survey(rng, count, *metric, **options):
+    """The survey keeps only a fifth of the patients with low scores."""
+    truth, score, _ = patients(rng, 2 * count)
+    chance = np.where(score < 0.3, 0.2, 1)
+    kept = rng.random(len(score)) < chance
+    return lu.bootstrap_interval(
+        truth[kept], score[kept], *metric, weights=1 / chance[kept], **options
+    )
+
+
+def across(interval, counts, **options):
+    return partial(every_metric, interval=partial(interval, **options), counts=counts)
+
+
+def bootstrap_of_auc(method):
+    return partial(one_auc, interval=partial(lu.bootstrap_interval, resamples=500, method=method))
+
+
+STUDIES = {
+    "auc_interval": partial(one_auc, interval=lu.auc_interval),
+    "auc_interval, delong": partial(one_auc, interval=partial(lu.auc_interval, method="delong")),
+    "compare_aucs": partial(two_aucs, method="auto"),
+    "compare_aucs, delong": partial(two_aucs, method="delong"),
+    "bootstrap of AUC": bootstrap_of_auc("auto"),
+    "bootstrap of 8 metrics": across(of_rows, (15, 50, 300)),
+    "bootstrap of 8 metrics, percentile": across(of_rows, (15, 50, 300), method="percentile"),
+    "weights": across(of_survey, (50, 300)),
+    "clusters": across(of_visits, (20, 100), is_told=True),
+    "clusters, ignored": across(of_visits, (20, 100), is_told=False),
+}
+
+
+def main(repeats="1000", *names):
+    warnings.simplefilter("ignore")  # Small test sets have resamples that lack a class.
+    print("| Study | Settings | Mean coverage | Worst | Under 90% |\n|---|--:|--:|--:|--:|")
+    for name in names or STUDIES:
+        covered = np.array(list(STUDIES[name](np.random.default_rng(0), int(repeats))))
+        figures = f"{covered.mean():.1%} | {covered.min():.1%} | {np.sum(covered < 0.9)}"
+        print(f"| {name} | {len(covered)} | {figures} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,83 @@
+"""Intervals and tests stay honest on small samples. benchmarks/coverage.py is the full study."""
+
+import math
+from functools import partial
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import lecture_utils as lu
+from benchmarks import coverage
+from lecture_utils.metrics.table import METRICS
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*is undefined in")
+PERFECT = [0, 0, 0, 1, 1, 1], [0.1, 0.2, 0.3, 0.7, 0.8, 0.9]
+
+
+def test_the_default_interval_covers_where_delongs_does_not():
+    ours, delong = (
+        np.array(list(coverage.one_auc(np.random.default_rng(0), 150, interval, (5, 20, 200))))
+        for interval in (lu.auc_interval, partial(lu.auc_interval, method="delong"))
+    )
+    assert ours.min() >= 0.9 and ours.mean() >= 0.95
+    assert delong.min() < 0.3
+
+
+@pytest.mark.parametrize("shape", coverage.SHAPES)
+@pytest.mark.parametrize("auc", coverage.AUCS)
+def test_with_hundreds_in_each_class_the_width_is_delongs(shape, auc):
+    sample = coverage.draw(np.random.default_rng(0), shape, auc, 300, 300)
+    ours, delong = lu.auc_interval(*sample), lu.auc_interval(*sample, method="delong")
+    assert ours.high - ours.low == approx(delong.high - delong.low, rel=0.05)
+
+
+@pytest.mark.parametrize("scores", [PERFECT[1], PERFECT[1][::-1], [0.5] * 6])
+def test_no_interval_has_zero_width(scores):
+    truth = PERFECT[0]
+    intervals = [lu.auc_interval(truth, scores), lu.compare_aucs(truth, scores, scores)]
+    for name, metric in METRICS.items():
+        options = {"threshold": 0.5} if metric.needs_threshold else {}
+        options |= {"fp_cost": 1, "fn_cost": 2} if metric.input == "costs" else {}
+        intervals.append(lu.bootstrap_interval(truth, scores, name, resamples=200, **options))
+    for one in intervals:
+        assert np.isnan(one.estimate) or one.low <= one.estimate <= one.high > one.low + 0.1
+
+
+def test_three_of_three_found_is_about_wilsons_interval():
+    assert lu.bootstrap_interval(*PERFECT, "recall", 0.5).low < 0.44
+
+
+def test_a_narrow_interval_is_not_printed_as_a_point():
+    assert repr(lu.Interval(1, 0.99993, 1, 0.95)) == "1.0000 (95% interval 0.9999 to 1.0000)"
+
+
+@pytest.mark.parametrize(("m", "n"), [(2, 2), (2, 5), (3, 3), (3, 40), (6, 6), (2000, 2000)])
+def test_no_p_value_is_smaller_than_a_perfect_ranking_by_chance(m, n):
+    truth, order = np.repeat([0, 1], [n, m]), np.arange(m + n)
+    for other in (np.full(m + n, 2), -order):
+        gap = lu.compare_aucs(truth, order, other)
+        assert gap.p_value >= 2 / math.comb(m + n, m) and gap.p_value > 0
+        assert (gap.low <= 0) == (gap.p_value > 0.05)
+
+
+def test_an_exact_test_gives_a_third():
+    rows = [0, 0, 1, 1], [1, 2, 3, 4], [2, 2, 2, 2]
+    assert lu.compare_aucs(*rows).p_value >= 1 / 3
+    assert lu.compare_aucs(*rows, method="delong").p_value == 0
+
+
+def test_clusters_restore_the_coverage_of_repeated_visits():
+    told, ignored = (
+        next(
+            coverage.every_metric(
+                np.random.default_rng(0),
+                100,
+                partial(coverage.of_visits, is_told=is_told),
+                [40],
+                [("brier", None)],
+            )
+        )
+        for is_told in (True, False)
+    )
+    assert told >= 0.9 and ignored < 0.75
