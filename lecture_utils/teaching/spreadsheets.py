@@ -1,21 +1,28 @@
-"""CSV files that pass through a person's spreadsheet."""
+"""Tables that pass through a person's spreadsheet, as CSV, Unicode text or .xlsx."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from decimal import Context, Decimal
+from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
+from zipfile import is_zipfile
+
+from bs4 import UnicodeDammit
 
 from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.workbooks import worksheets
 
 MAX_TABLE_BYTES = 100 * 2**20
 _MAX_ROWS_ABOVE_HEADER = 30
 
 # A longer exponent is part of an id, such as 21E401.
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
+_ROUNDED_ID = re.compile(r"#?\d([.,]\d+)?[eE]\+\d+")
 _CODE_FENCE = re.compile(r"(```+|~~~+) *\w*")  # Comes along when a table is copied from Markdown.
 _FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
 # A spreadsheet that expects another separator starts new cells in the middle of ours.
@@ -50,25 +57,26 @@ def read_table(path: Path, required: Iterable[str], optional: Iterable[str] = ()
     """Read the table whose header has the required columns, in any case, order or separator."""
     table = find_table(path, required, optional)
     if table is None:
-        raise CourseError(f"{path} has no header row with the columns {', '.join(required)}.")
+        raise CourseError(
+            f"{path} has no header row with the columns {', '.join(required)}. It must be a CSV, "
+            "Unicode text or .xlsx file."
+        )
     return table
 
 
 def find_table(path: Path, required: Iterable[str], optional: Iterable[str] = ()) -> Table | None:
     """Like `read_table`, but None if there is no such header."""
-    text = _read_text(path)
     spellings = {_heading(name): name for name in [*required, *optional]}
-    for delimiter in ",;\t|":
-        for start, cells in enumerate(islice(_lines(text, delimiter), _MAX_ROWS_ABOVE_HEADER)):
+    for delimiter, lenient, strict in _readings(path):
+        for start, cells in enumerate(map(_tidy, islice(lenient, _MAX_ROWS_ABOVE_HEADER))):
             header = [spellings.get(_heading(cell), cell) for cell in cells]
             if set(required) <= set(header):
                 if twice := [name for name in spellings.values() if header.count(name) > 1]:
                     raise CourseError(f"{path} has two columns called {twice[0]}.")
                 try:
-                    lines = list(_lines(text, delimiter, strict=True))
+                    return _table(header, list(map(_tidy, strict)), start, delimiter)
                 except csv.Error as error:
                     raise CourseError(f"{path} has a misplaced quotation mark: {error}") from error
-                return _table(header, lines, start, delimiter)
     return None
 
 
@@ -82,28 +90,48 @@ def format_points(points: float | None) -> str:
     return "" if points is None else f"{points:.4f}".rstrip("0").rstrip(".")
 
 
-def comparable(cell: str) -> str | float:
+def comparable(cell: str) -> str:
     """What is left of a cell whichever spreadsheet saves it: 007 is 7, and 1,50 is 1.5."""
-    number = parse_number(cell)
-    text = unicodedata.normalize("NFC", cell)
-    return re.sub(r"[\s']", "", text).casefold() if number is None else number
+    if _NUMBER.fullmatch(cell):  # A float would round two long ids to the same number.
+        return f"{Decimal(cell.replace(',', '.')).normalize(Context(prec=len(cell))):f}"
+    return re.sub(r"[\s']", "", unicodedata.normalize("NFC", cell)).casefold()
 
 
-def _read_text(path: Path) -> str:
+def require_whole_id(cell: str, path: Path) -> None:
+    """Refuse an id whose last digits a spreadsheet has rounded away."""
+    if _ROUNDED_ID.fullmatch(cell):
+        raise CourseError(
+            f'{path} has "{cell}" for a student\'s id: a spreadsheet has rounded it. Start again '
+            "from the original file, and format that column as text before you save it."
+        )
+
+
+def decode(content: bytes, code_page: str = "windows-1252") -> str:
+    """Text in UTF-8, in UTF-16 with a byte-order mark, or in a Windows code page."""
+    return UnicodeDammit(content, user_encodings=["utf-8", code_page]).unicode_markup or ""
+
+
+def _readings(path: Path) -> Iterator[tuple[str, Iterable[list[str]], Iterable[list[str]]]]:
+    """Each way to split the file into cells: the separator, a lenient reading and a strict one."""
     if path.stat().st_size > MAX_TABLE_BYTES:
         raise CourseError(f"{path} is larger than the limit of {MAX_TABLE_BYTES >> 20} MB.")
-    try:
-        return path.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise CourseError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from error
-
-
-def _lines(text: str, delimiter: str, strict: bool = False) -> Iterable[list[str]]:
+    if is_zipfile(path):
+        yield from ((",", rows, rows) for rows in worksheets(path, MAX_TABLE_BYTES))
+        return
+    text = decode(path.read_bytes())
     csv.field_size_limit(MAX_TABLE_BYTES)  # Moodle puts whole essays in a cell.
-    source = io.StringIO(text, newline=None)
-    for cells in csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=strict):
-        typed = [_as_typed(cell.strip()) for cell in cells]
-        yield [] if typed and _CODE_FENCE.fullmatch(typed[0]) and not any(typed[1:]) else typed
+    for delimiter in ",;\t|":
+        read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+        yield (
+            delimiter,
+            read(io.StringIO(text, newline=None)),
+            read(io.StringIO(text, newline=None), strict=True),
+        )
+
+
+def _tidy(cells: list[str]) -> list[str]:
+    typed = [_as_typed(cell.strip()) for cell in cells]
+    return [] if typed and _CODE_FENCE.fullmatch(typed[0]) and not any(typed[1:]) else typed
 
 
 def _table(header: list[str], lines: list[list[str]], start: int, delimiter: str) -> Table:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
-from lecture_utils.teaching.grading.storage import fingerprint
+from lecture_utils.teaching.hashing import fingerprint
 from lecture_utils.teaching.lms.download import Entry, UnreadableError, notebooks_among
 from lecture_utils.teaching.messages import first_few
 
@@ -18,7 +19,9 @@ class Submission:
     version: str
     problem: str | None = None
     note: str = ""
-    late: bool = False
+    late: bool = False  # The LMS flagged it. Canvas gives this, and no time.
+    handed_in: datetime | None = None  # On the clock that the LMS shows the marker, with no zone.
+    group: str = ""
 
     def read(self) -> bytes:
         """The notebook, read again so that a class is never in memory at once."""

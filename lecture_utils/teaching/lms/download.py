@@ -16,6 +16,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from lecture_utils.teaching.autograder import MAX_NOTEBOOK_BYTES
 from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.spreadsheets import decode
 
 MAX_FILES = 200_000
 MAX_STUDENT_FILES = 10_000
@@ -26,6 +27,7 @@ MAX_ZIP_DEPTH = 3
 # Some browsers add .txt or .json to a notebook that they save.
 NOTEBOOK_SUFFIX = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)
 _JUNK = re.compile(r"\..+|~\$.*|__macosx|__pycache__|thumbs\.db|desktop\.ini", re.IGNORECASE)
+_NAME_IS_UTF8 = 0x800
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, BadZipFile, zlib.error)
 
 
@@ -55,7 +57,7 @@ def open_download(path: Path, ignore: Collection[Path] = ()) -> Iterator[list[En
         yield [Entry((_name(path),), path.stat().st_size, partial(_open_file, path.resolve()))]
     else:
         try:
-            archive = ZipFile(path, metadata_encoding="utf-8")
+            archive = ZipFile(path)
         except _DAMAGE as error:
             raise CourseError(
                 f"Cannot read {path} as a zip ({error}). Download it again, or unzip it and "
@@ -99,6 +101,16 @@ def notebooks_among(entries: Iterable[Entry]) -> Iterator[tuple[str, bytes]]:
     return search(entries, 0)
 
 
+def first_lines(entry: Entry) -> list[str]:
+    """The start of a small text file, such as a receipt. Empty if it cannot be read."""
+    assert entry.open
+    try:
+        with entry.open() as file:
+            return decode(file.read(4096)).splitlines()
+    except _DAMAGE:
+        return []
+
+
 def _listed(entries: Iterable[Entry], source: Path) -> list[Entry]:
     listed = []
     for entry in entries:
@@ -125,11 +137,18 @@ def _walk(top: Path, ignore: set[Path]) -> Iterator[Entry]:
 
 def _members(archive: ZipFile, parents: tuple[str, ...]) -> Iterator[Entry]:
     for member in archive.infolist():
-        name = unicodedata.normalize("NFC", member.filename.replace("\\", "/"))
+        name = unicodedata.normalize("NFC", _member_name(member).replace("\\", "/"))
         parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
         if parts and not any(map(_JUNK.fullmatch, parts)):
             opener = None if name.endswith("/") else partial(_open_member, archive, member)
             yield Entry(parents + parts, member.file_size, opener)
+
+
+def _member_name(member: ZipInfo) -> str:
+    """A name with no flag is in UTF-8 if macOS zipped it, and in a code page if Windows did."""
+    if member.flag_bits & _NAME_IS_UTF8 or member.filename.isascii():
+        return member.filename
+    return decode(member.orig_filename.encode("cp437"), "cp850")
 
 
 def _name(path: Path) -> str:

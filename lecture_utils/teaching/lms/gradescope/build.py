@@ -1,14 +1,13 @@
 """Build the autograder zip that Gradescope makes its image from."""
 
 import json
+import secrets
 from pathlib import Path
 
 from lecture_utils.teaching.delivery.wheel import build_wheel
 from lecture_utils.teaching.exercises import load_exercise
 from lecture_utils.teaching.exercises.answer_keys import private_keys
 from lecture_utils.teaching.files import require_room_for_zip, write_file, zip_bytes
-from lecture_utils.teaching.grading.grades import max_score
-from lecture_utils.teaching.grading.record import new_seed
 
 _COMMAND = "course gradescope"
 _SCRIPTS = ["setup.sh", "run_autograder"]
@@ -17,7 +16,7 @@ _SCRIPTS = ["setup.sh", "run_autograder"]
 def build_autograder(solution: Path, out: Path, cell_timeout: float) -> float:
     """Write the zip, and return the points that it can award."""
     require_room_for_zip(out, _COMMAND)
-    exercise, seed = load_exercise(solution), new_seed()
+    exercise, seed = load_exercise(solution), secrets.randbits(63)
     private_keys(exercise, seed)  # A solution that does not run should fail here, not up there.
 
     settings = {"solution": exercise.path.name, "seed": seed, "cell_timeout": cell_timeout}
@@ -29,4 +28,4 @@ def build_autograder(solution: Path, out: Path, cell_timeout: float) -> float:
         contents[name] = Path(__file__).with_name(name).read_bytes()
     packed = zip_bytes(contents, lambda name: 0o755 if name in _SCRIPTS else 0o600, _COMMAND)
     write_file(out, packed)
-    return max_score(exercise)
+    return sum(question.points for question in exercise.autograded.values())

@@ -1,5 +1,6 @@
 """Grade the one submission in a Gradescope container. Students' code runs as the user nobody."""
 
+import json
 import sys
 from functools import partial
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from lecture_utils.teaching.autograder import autograde, given_cells, may_be_work_on
 from lecture_utils.teaching.autograder.results import Autograded
 from lecture_utils.teaching.exercises import Exercise, load_exercise
-from lecture_utils.teaching.grading.storage import read_json, write_json
+from lecture_utils.teaching.files import write_file
 from lecture_utils.teaching.lms.choosing import choose_notebook
 from lecture_utils.teaching.lms.download import open_download
 
@@ -15,7 +16,7 @@ from lecture_utils.teaching.lms.download import open_download
 def grade_submission(root: Path) -> None:
     """Read `source` and `submission` under the root, and write `results/results.json`."""
     root.chmod(0o700)  # This is what keeps the solution, the seed and the results from students.
-    settings = read_json(root / "source" / "settings.json")
+    settings = json.loads((root / "source" / "settings.json").read_bytes())
     exercise = load_exercise(root / "source" / "exercise" / settings["solution"])
     with open_download(root / "submission") as entries:
         may_be_work = partial(may_be_work_on, exercise, given_cells(exercise))
@@ -33,7 +34,7 @@ def grade_submission(root: Path) -> None:
                 sandbox=False,
                 run_as="nobody",
             )
-    write_json(root / "results" / "results.json", _results(result, exercise))
+    write_file(root / "results" / "results.json", json.dumps(_results(result, exercise)).encode())
 
 
 def _results(result: Autograded, exercise: Exercise) -> dict[str, object]:

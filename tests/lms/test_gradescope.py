@@ -16,7 +16,7 @@ from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.lms.gradescope.build import build_autograder
 from lecture_utils.teaching.notebooks import read_notebook, write_if_changed
 from tests.grading.homework import worked, write_solution
-from tests.grading.marker import zipped
+from tests.lms.desk import zipped
 
 
 @pytest.fixture(scope="module")

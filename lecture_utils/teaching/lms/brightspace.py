@@ -1,0 +1,127 @@
+"""Brightspace. The number on a student's folder is seldom in its gradebook, so names link them."""
+
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.lms.download import Entry
+from lecture_utils.teaching.lms.exports import Export, Listed, choose_column, full_marks
+from lecture_utils.teaching.lms.hand_ins import HandIn, clock_time, gathered, latest_attempts
+from lecture_utils.teaching.lms.people import Person, squashed, words
+from lecture_utils.teaching.lms.system import System
+from lecture_utils.teaching.spreadsheets import Row, Table, find_table, require_whole_id
+
+# The student's number, the assignment's, a name and a time. Older downloads have no folders, and
+# add the file's name. In group work, the group's name comes before that of whoever handed it in.
+_FILE = re.compile(
+    r"(?P<id>\d+)(?:-\d+)? - (?P<names>.+?) - (?P<day>(?:(?! - ).)*\d{4}(?:(?! - ).)*?) "
+    r"(?P<hour>\d{1,2})[:_h]?(?P<minute>\d\d)(?P<half>\s?[AP]M)?(?P<file> - .+)?(?: ?\(\d+\))?",
+    re.IGNORECASE,
+)
+_KEYS = ["OrgDefinedId", "Username"]
+_END = "End-of-Line Indicator"
+_DETAILS = ["Last Name", "First Name", "Email"]
+_ASSIGNMENT = re.compile(r"(?P<title>.*) Points Grade <.*?MaxPoints: *(?P<points>[\d.,]+).*>")
+
+
+def _find_hand_ins(entries: list[Entry]) -> list[HandIn]:
+    attempts = []
+    for entry in entries:
+        if found := _FILE.fullmatch(top := entry.parts[0]):
+            label, _, handed_in_by = found["names"].partition(" - ")
+            stem = top[: found.start("file")] if found["file"] else top
+            person = Person.numbered(
+                "brightspace",
+                label,
+                found["id"],
+                real_name="" if handed_in_by else label,
+                reply_to=f"{stem} - feedback.html" if found["file"] else f"{stem}/feedback.html",
+            )
+            clock = f"{found['hour']}:{found['minute']}{found['half'] or ''}"
+            attempts.append(HandIn(person, [entry], label, clock_time(f"{found['day']} {clock}")))
+    return latest_attempts(gathered(attempts))
+
+
+def _read_export(path: Path, wanted: str | None) -> Export | None:
+    if not (table := find_table(path, [_END], [*_KEYS, *_DETAILS])):
+        return None
+    if not (keys := [key for key in _KEYS if key in table.columns]):
+        raise CourseError(f"{path} needs a column called {' or '.join(_KEYS)}. Export it again.")
+    found = choose_column(table, path, wanted, _ASSIGNMENT.fullmatch)
+    out_of = full_marks({found["points"]}, ",", path, f"MaxPoints for {found['title']}")
+    listed = [_listed(row, found[0], path) for row in table.rows if _ids(row)]
+    return Export(
+        path, listed, found[0], out_of, Table([*keys, found[0], _END], []), table.delimiter
+    )
+
+
+def _listed(row: Row, column: str, path: Path) -> Listed:
+    for key in _ids(row):
+        require_whole_id(key, path)
+    key = _ids(row)[0]
+    real_name = f"{row.get('First Name', '')} {row.get('Last Name', '')}".strip()
+    # The # keeps these ids apart from the numbers on folders, which are counted separately.
+    name = f"{real_name}_{key}".lstrip("_")
+    person = Person(name, f"brightspace:#{key}", real_name, row.get("Email", ""))
+    # Each category of groups gets a column, under whatever name the lecturer gave it.
+    others = row.keys() - {*_KEYS, *_DETAILS, _END}
+    groups = [row[heading] for heading in others if row[heading] and "Grade" not in heading]
+    return Listed(person, row | {_END: "#"}, row[column], groups=groups)
+
+
+def _ids(row: Row) -> list[str]:
+    return [key for column in _KEYS if (key := row.get(column, "").removeprefix("#"))]
+
+
+def _find_rows(hand_ins: list[HandIn], listed: list[Listed]) -> dict[str, list[Listed]]:
+    """Go by an id if the name bears it out, and otherwise by the name alone."""
+    _require_one_category(hand_ins, listed)
+    by_id = {key: each for each in listed for key in _ids(each.row)}
+    by_name = defaultdict(list)
+    for each in listed:
+        by_name[_in_any_order(each.person.real_name)].append(each)
+    bearers = Counter(_in_any_order(each.label) for each in hand_ins)
+    numbers = {each.person.name: each.person.name.rpartition("_")[2] for each in hand_ins}
+    # With no names to check, the numbers count as ids only if every one of them is listed.
+    numbers_are_ids = by_name.keys() == {()} and set(numbers.values()) <= by_id.keys()
+    rows = {}
+    for each in hand_ins:
+        name = _in_any_order(each.person.real_name)
+        namesakes = by_name.get(name, []) if name else []
+        numbered = by_id.get(numbers[each.person.name])
+        if each.label in by_id:  # Some sites put the student's id before their name.
+            rows[each.person.name] = [by_id[each.label]]
+        elif numbered and (numbered in namesakes or numbers_are_ids):
+            rows[each.person.name] = [numbered]
+        else:
+            rows[each.person.name] = namesakes * bearers[name]  # More than one row settles nothing.
+    return rows
+
+
+def _require_one_category(hand_ins: list[HandIn], listed: list[Listed]) -> None:
+    """Every category of groups may have its own "Group 1", with different members."""
+    headings = defaultdict(set)
+    for each in listed:
+        for heading, cell in each.row.items():
+            if cell in each.groups:
+                headings[squashed(cell)].add(heading)
+    for hand_in in hand_ins:
+        if len(found := headings[squashed(hand_in.label)]) > 1:
+            raise CourseError(
+                f'The gradebook has "{hand_in.label}" under {" and ".join(sorted(found))}. '
+                "Delete each of those columns but the one for this assignment's groups."
+            )
+
+
+def _in_any_order(name: str) -> tuple[str, ...]:
+    return tuple(sorted(words(name)))
+
+
+BRIGHTSPACE = System(
+    _FILE,
+    _find_hand_ins,
+    _read_export,
+    f"a Brightspace gradebook, with {_KEYS[0]}, Last Name, First Name and {_END}",
+    _find_rows,
+)

@@ -1,0 +1,124 @@
+"""From a download, a gradebook and the class so far, to everyone's name and work."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.lms.choosing import Submission, choose_notebook
+from lecture_utils.teaching.lms.download import open_download
+from lecture_utils.teaching.lms.exports import Export, Listed
+from lecture_utils.teaching.lms.folder import read_roster
+from lecture_utils.teaching.lms.pairing import GROUP_ADVICE, Pair, pair_up
+from lecture_utils.teaching.lms.people import Person
+from lecture_utils.teaching.lms.register import Register
+from lecture_utils.teaching.lms.systems import share_out
+from lecture_utils.teaching.messages import listing
+from lecture_utils.teaching.spreadsheets import comparable
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    """Everyone in the class, and their work in this download. Both go by `Person.name`."""
+
+    people: dict[str, Person]
+    work: dict[str, Submission]
+    # Each row that an earlier run took for a student's and that is a group's, with its members.
+    split: dict[str, list[str]]
+    notices: list[str]
+
+
+@contextmanager
+def open_class(
+    download: Path,
+    known: Iterable[Person] = (),
+    export: Export | None = None,
+    roster: Path | None = None,
+    ignore: Collection[Path] = (),
+    may_be_work: Callable[[bytes], bool] = lambda content: True,
+) -> Iterator[Enrolment]:
+    """Say whose each file is, or raise CourseError. The work can be read until the block ends."""
+    known = list(known)
+    with open_download(download, ignore) as entries:
+        system, hand_ins = share_out(entries, zipped=download.is_file())
+        if not hand_ins:
+            raise CourseError(f"There are no submissions in {download}.")
+        example = hand_ins[0].person.name
+        pairs = pair_up(system, hand_ins, export.listed if export else _remembered_rows(known))
+        if export and not any(pair.rows or pair.undecided for pair in pairs):
+            raise CourseError(
+                f'Nobody in the gradebook is in this download, which has "{example}". '
+                "Export both from the same course (in Moodle, the same assignment), with students' "
+                f"names, and keep the files' names. {GROUP_ADVICE}"
+            )
+        register = Register(known, {hand_in.person.name for hand_in in hand_ins})
+        found = _enrol(pairs, register, may_be_work)
+        if known and not register.has_recognised_anyone:
+            raise CourseError(
+                f'Nobody in {download} is in the class that --out holds: it has "{known[0].name}", '
+                f'and the download has "{example}". For another class, use a new '
+                "--out. For late work, give the whole class's download with that work in it."
+            )
+        if export:
+            undecided = {row.person for pair in pairs for row in pair.undecided}
+            for listed in export.listed:
+                if listed.person not in undecided:
+                    register.expect(listed.person)
+        if roster:
+            _expect_roster(roster, register, found)
+        yield found
+
+
+def _remembered_rows(known: list[Person]) -> list[Listed]:
+    """What an earlier gradebook told us and no download can: who is awaited, and in which group."""
+    return [
+        Listed(person, groups=[person.group])
+        for person in known
+        if person.lms_id and (person.group or not person.seen_as)
+    ]
+
+
+def _enrol(
+    pairs: list[Pair], register: Register, may_be_work: Callable[[bytes], bool]
+) -> Enrolment:
+    found = Enrolment(register.people, {}, {}, [])
+    # Groups go first, because a member may have the same number as one of them.
+    former = [register.remove(pair.hand_in.person) if pair.group else None for pair in pairs]
+    for pair, former_name in zip(pairs, former, strict=True):
+        submission = choose_notebook(pair.hand_in.entries, may_be_work)
+        version = submission.version if submission else ""
+        names = [
+            register.arrive(
+                replace(sender, seen_as=sender.name, seen_id=sender.lms_id or "", version=version),
+                listed,
+            )
+            for sender, listed in pair.senders()
+        ]
+        if former_name:
+            found.split[former_name] = names
+        if submission:
+            found.work.update(dict.fromkeys(names, pair.describe(submission)))
+
+    lists = {
+        "These were renamed in the LMS. Their marks stay under the old name:": register.renamed,
+        "The gradebook cannot tell these namesakes apart, so type their grades in the LMS:": [
+            pair.hand_in.person.name for pair in pairs if pair.undecided
+        ],
+    }
+    found.notices.extend(listing(heading, items) for heading, items in lists.items() if items)
+    return found
+
+
+def _expect_roster(path: Path, register: Register, found: Enrolment) -> None:
+    listed = read_roster(path)
+    names = {comparable(name): name for name in register.people}
+    if {comparable(person.name) for person in listed}.isdisjoint(map(comparable, found.work)):
+        raise CourseError(
+            f"Nobody in {path} is in this download, whose students have names such as "
+            f'"{next(iter(found.work or found.people))}". For an LMS, use --gradebook instead.'
+        )
+    for person in listed:
+        if person.name not in register.people:
+            person = replace(person, name=names.get(comparable(person.name), person.name))
+        register.expect(person)

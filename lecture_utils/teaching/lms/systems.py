@@ -1,0 +1,40 @@
+"""The list of LMSs, and the choice of which one a file came from."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.lms.blackboard import BLACKBOARD
+from lecture_utils.teaching.lms.brightspace import BRIGHTSPACE
+from lecture_utils.teaching.lms.canvas import CANVAS
+from lecture_utils.teaching.lms.download import Entry
+from lecture_utils.teaching.lms.exports import Export
+from lecture_utils.teaching.lms.folder import FOLDER
+from lecture_utils.teaching.lms.hand_ins import HandIn
+from lecture_utils.teaching.lms.moodle import MOODLE
+from lecture_utils.teaching.lms.system import System
+from lecture_utils.teaching.messages import listing
+
+# Canvas comes last, because other names can fit its pattern by chance.
+SYSTEMS = [MOODLE, BRIGHTSPACE, BLACKBOARD, CANVAS]
+
+
+def share_out(entries: list[Entry], *, zipped: bool) -> tuple[System, list[HandIn]]:
+    """Say which LMS a download is from, and whose each file is."""
+    for system in SYSTEMS:
+        if hand_ins := system.find_hand_ins(entries):
+            added = [entry for entry in entries if not system.pattern.fullmatch(entry.parts[0])]
+            return system, hand_ins + FOLDER.find_hand_ins(added)
+    inside = [replace(entry, parts=entry.parts[1:]) for entry in entries if entry.parts[1:]]
+    if zipped and inside and len({entry.parts[0] for entry in entries}) == 1:
+        return share_out(inside, zipped=True)  # Someone zipped the folder that holds the class.
+    return FOLDER, FOLDER.find_hand_ins(entries)
+
+
+def read_export(path: Path, column: str | None) -> Export:
+    """Read any LMS's gradebook. `column` names the assignment, if the export has several."""
+    for system in SYSTEMS:
+        if export := system.read_export(path, column):
+            return export
+    needs = [system.export_needs for system in SYSTEMS]
+    raise CourseError(listing(f"{path} is not a gradebook that we can read. These are:", needs))

@@ -1,0 +1,70 @@
+"""The grades that go back to the LMS. An upload never undoes what a person did there."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from lecture_utils.teaching.lms.exports import Export, parse_points
+from lecture_utils.teaching.lms.people import Person
+from lecture_utils.teaching.messages import listing
+from lecture_utils.teaching.spreadsheets import Table
+
+_EXCUSED = {"ex", "excused", "exempt"}
+
+
+@dataclass(frozen=True)
+class Upload:
+    """The table to import, what to tell the marker, and what to remember for the next one."""
+
+    table: Table
+    notices: list[str]
+    # For each student, the grades that the LMS may hold from us. There can be several, since we
+    # cannot know which uploads the marker has imported until an export shows it.
+    sent: dict[str, list[float]]
+
+
+def fill_upload(
+    export: Export,
+    people: Mapping[str, Person],
+    shares: Mapping[str, float],
+    last_upload: Mapping[str, list[float]],
+    overwrite: bool = False,
+) -> Upload:
+    """Enter each finished grade, given as a share of full marks, and leave out all other rows.
+
+    An LMS may take an empty cell for an order to delete the grade.
+    """
+    names = {person.lms_id: name for name, person in people.items() if name in shares}
+    rows, kept, replaced, sent = [], [], [], dict(last_upload)
+    for listed in export.listed:
+        name = names.get(listed.person.lms_id)
+        if name is None or listed.grade.casefold() in _EXCUSED:
+            continue
+        grade = round(shares[name] * export.out_of, 2)
+        there = parse_points(listed.grade, export.delimiter)
+        ours = [*sent.get(name, []), grade]
+        if there is not None and round(there, 2) in ours:
+            ours = [round(there, 2), grade]
+        elif listed.grade:
+            changes = replaced if overwrite else kept
+            changes.append(f"{name}: {listed.grade} there, {grade:.2f} here")
+            if not overwrite:
+                continue
+        sent[name] = sorted(set(ours))
+        rows.append(listed.row | {export.column: f"{grade:.2f}"})
+
+    in_export = {listed.person.lms_id for listed in export.listed}
+    lists = {
+        "These grades were set in the LMS, so upload.csv leaves them alone. To replace them, add "
+        "--overwrite-lms-grades:": kept,
+        "upload.csv replaces these grades, which were set in the LMS:": replaced,
+        "These have no row of their own in the gradebook, so are not in upload.csv:": [
+            name for name in shares if people[name].lms_id not in in_export
+        ],
+    }
+    notices = [
+        f"upload.csv has grades out of {export.out_of:g} for {len(rows)} of "
+        f"{len(export.listed)} students.",
+        *(listing(heading, items) for heading, items in lists.items() if items),
+    ]
+    table = replace(export.blank_upload, rows=[*export.blank_upload.rows, *rows])
+    return Upload(table, notices, sent)

@@ -1,0 +1,126 @@
+from datetime import datetime
+
+import pytest
+
+from lecture_utils.teaching.errors import CourseError
+
+COLUMN = "Week 2 Points Grade <Numeric MaxPoints:20 Weight:10>"
+EXPORT = f"""\
+OrgDefinedId,Last Name,First Name,Projects,Labs,{COLUMN},End-of-Line Indicator
+#0091,Lee,Ann,Group 1,Lab 1,,#
+#501,Ray,Bo,Group 1,Lab 2,,#
+#93,Sun,Cy,Group 2,Lab 1,,#
+"""
+FILES = {
+    "index.html": "<html>",
+    "501-77 - Ann Lee - Sep 30, 2026 1159 PM/x.ipynb": "first",
+    "501-77 - Ann Lee - Oct 1, 2026 1215 AM/x.ipynb": "second",
+    "501-77 - Ann Lee - Oct 1, 2026 915 AM/x.ipynb": "third",
+    "502-77 - Bo Ray - Oct 1, 2026 1015 AM/x.ipynb": "bo",
+}
+GROUPS = {"8-77 - Group 1 - Bo Ray - Oct 1, 2026 1015 AM/x.ipynb": "ours"}
+
+
+def test_the_latest_attempt_counts_and_gets_the_feedback(desk):
+    assert desk.read(FILES) == {"Ann Lee_501": "third", "Bo Ray_502": "bo"}
+    assert desk.feedback() == {
+        "501-77 - Ann Lee - Oct 1, 2026 915 AM/feedback.html": b"page Ann Lee_501",
+        "502-77 - Bo Ray - Oct 1, 2026 1015 AM/feedback.html": b"page Bo Ray_502",
+    }
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "501 - Ann Lee - Oct 1, 2026 115 PM/x.ipynb",
+        "501-77 - Ann Lee - 01 October 2026 1315/x.ipynb",
+        "501-77 - Ann Lee - Oct 1, 2026 1_15\u202fPM/x.ipynb",
+        "501-77 - Ann Lee - Oct 1, 2026 115 PM - week 2 - 2026 1200.ipynb",
+    ],
+)
+def test_the_forms_of_a_name(desk, path):
+    assert desk.read({path: "work"}) == {"Ann Lee_501": "work"}
+    assert desk.found.work["Ann Lee_501"].handed_in == datetime(2026, 10, 1, 13, 15)
+
+
+def test_attempts_that_cannot_be_put_in_order_go_to_the_marker(desk):
+    files = {f"501-77 - Ann Lee - {day} okt 2026 1315/x.ipynb": day for day in ("9", "10")}
+    assert "2 different notebooks" in desk.read(files)["Ann Lee_501"]
+
+
+def test_names_decide_when_a_folders_number_is_someone_elses_id(desk):
+    desk.read(FILES)
+    assert desk.read(FILES, EXPORT) == {
+        "Ann Lee_501": "third",
+        "Bo Ray_502": "bo",
+        "Cy Sun_93": None,
+    }
+    assert desk.upload({"Ann Lee_501": 0.5}) == [
+        f"OrgDefinedId,{COLUMN},End-of-Line Indicator",
+        "#0091,10.00,#",
+    ]
+
+
+def test_late_work_takes_the_row_that_the_gradebook_made(desk):
+    desk.read(FILES, EXPORT)
+    late = FILES | {"503-77 - Cy Sun - Oct 3, 2026 1015 AM/x.ipynb": "cy"}
+    for export in (None, EXPORT):
+        assert desk.read(late, export) == {
+            "Ann Lee_501": "third",
+            "Bo Ray_502": "bo",
+            "Cy Sun_93": "cy",
+        }
+    assert desk.upload({"Cy Sun_93": 1})[1:] == ["#93,20.00,#"]
+
+
+@pytest.mark.parametrize(
+    ("files", "export"),
+    [
+        (FILES, EXPORT.replace("Sun,Cy", "Lee,Ann")),
+        (FILES | {"503-77 - Ann Lee - Oct 1, 2026 915 AM/x.ipynb": "other"}, EXPORT),
+    ],
+)
+def test_namesakes_get_no_grade_that_may_be_the_others(desk, files, export):
+    desk.read(files, export)
+    assert "namesakes" in desk.found.notices[0]
+    assert desk.upload(dict.fromkeys(desk.found.work, 1))[1:] == ["#501,20.00,#"]
+
+
+def test_a_namesake_who_hands_in_later_does_not_take_the_first_ones_row(desk):
+    desk.read(FILES, EXPORT)
+    files = {name.replace("501-", "503-"): text for name, text in FILES.items()}
+    assert desk.read(files, EXPORT)["Ann Lee_501"] is None
+    assert desk.upload({"Ann Lee_503": 1})[1:] == []
+
+
+def test_ids_tell_namesakes_apart_where_the_folders_have_them(desk):
+    desk.read(FILES, EXPORT.replace("Ray,Bo", "Lee,Ann"))
+    assert desk.upload({"Ann Lee_501": 1})[1:] == ["#501,20.00,#"]
+
+
+def test_a_gradebook_with_no_names_must_list_every_folders_number(desk):
+    export = f"OrgDefinedId,{COLUMN},End-of-Line Indicator\n#501,,#\n"
+    with pytest.raises(CourseError, match="with students' names"):
+        desk.read(FILES, export)
+    desk.read(FILES, export + "#502,,#\n")
+    assert desk.upload({"Bo Ray_502": 1})[1:] == ["#502,20.00,#"]
+
+
+def test_each_member_gets_the_groups_grade(desk):
+    assert desk.read(GROUPS, EXPORT) == {
+        "Ann Lee_0091": "ours",
+        "Bo Ray_501": "ours",
+        "Cy Sun_93": None,
+    }
+
+
+@pytest.mark.parametrize(
+    ("export", "message"),
+    [
+        (EXPORT.replace("Group ", "Team "), "Group work needs"),
+        (EXPORT.replace("Lab ", "Group "), "under Labs and Projects"),
+    ],
+)
+def test_a_group_whose_members_are_in_doubt_stops_the_run(desk, export, message):
+    with pytest.raises(CourseError, match=message):
+        desk.read(GROUPS, export)

@@ -1,0 +1,119 @@
+from datetime import datetime
+
+import pytest
+
+from lecture_utils.teaching.errors import CourseError
+
+WORKSHEET = """\
+Identifier,"Full name","Email address",Grade,"Maximum grade","Last modified (submission)",\
+"Last modified (grade)","Feedback comments"
+"Participant 71","Élève A",a@example.org,,100.00,"Monday, 4 January 2027, 1:05 PM",-,Keep this
+"Participant 72","Élève A",b@example.org,,100.00,-,-,
+"""
+TEAMS = """\
+Identifier,Full name,Group,Grade,Maximum Grade,Last modified (grade)
+Participant 1,Ann Lee,Team A,,10,-
+Participant 2,Bo Ray,Team A,,10,-
+Participant 3,Cy Sun,Team_B,,10,-
+Participant 4,Di Fox,Team C,,10,-
+"""
+TEAM_FILES = {
+    "Team A_3_assignsubmission_file/x.ipynb": "A",
+    "Team B_1_assignsubmission_file/x.ipynb": "B",
+}
+MEMBERS = {"Ann Lee_1": "A", "Bo Ray_2": "A", "Cy Sun_3": "B", "Di Fox_4": None}
+ONE = {"Élève A_71_assignsubmission_file/x.ipynb": "1"}
+
+
+@pytest.mark.parametrize("joint", ["/", "_/", "_"])
+def test_a_download(desk, joint):
+    files = {
+        f"Élève A_71_assignsubmission_file{joint}02_accuracy.ipynb": "1",
+        f"Élève A_71_assignsubmission_onlinetext{joint}onlinetext.html": "hello",
+        f"Élève A_72_assignsubmission_file{joint}x.ipynb": "2",
+    }
+    assert desk.read(files) == {"Élève A_71": "1", "Élève A_72": "2"}
+    assert desk.feedback() == {
+        "Élève A_71_assignsubmission_file/feedback.html": "page Élève A_71".encode(),
+        "Élève A_72_assignsubmission_file/feedback.html": "page Élève A_72".encode(),
+    }
+
+
+def test_the_worksheet(desk):
+    assert desk.read(ONE, WORKSHEET) == {"Élève A_71": "1", "Élève A_72": None}
+    assert desk.found.work["Élève A_71"].handed_in == datetime(2027, 1, 4, 13, 5)
+    assert desk.found.people["Élève A_71"].email == "a@example.org"
+    assert desk.upload({"Élève A_71": 0.7}) == [
+        "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)",
+        "Participant 71,Élève A,70.00,100.00,-",
+    ]
+
+
+@pytest.mark.parametrize(
+    "time", ["04/01/2027 13:05", "4 January, 1:05 PM", "4 janvier 2027, 13:05"]
+)
+def test_a_time_that_needs_a_guess_is_not_given(desk, time):
+    desk.read(ONE, WORKSHEET.replace("Monday, 4 January 2027, 1:05 PM", time))
+    assert desk.found.work["Élève A_71"].handed_in is None
+
+
+def test_anonymous_marking_and_then_the_names(desk):
+    hidden = "Identifier,Grade,Maximum Grade,Last modified (grade)\nParticipant 71,,100,-\n"
+    desk.read({"Participant_71_assignsubmission_file/x.ipynb": "0"}, hidden)
+    assert desk.upload({"Participant_71": 1})[1] == "Participant 71,100.00,100,-"
+    assert desk.read(ONE) == {"Participant_71": "1"}
+
+
+def test_each_member_gets_the_groups_grade_and_nobody_else_does(desk):
+    assert desk.read(TEAM_FILES, TEAMS) == MEMBERS
+    assert desk.upload({"Ann Lee_1": 1, "Bo Ray_2": 1, "Cy Sun_3": 0.5})[1:] == [
+        "Participant 1,Ann Lee,10.00,10,-",
+        "Participant 2,Bo Ray,10.00,10,-",
+        "Participant 3,Cy Sun,5.00,10,-",
+    ]
+    assert desk.feedback() is None
+    assert "send their pages yourself" in desk.notices
+    assert desk.read(TEAM_FILES) == MEMBERS
+
+
+def test_groups_that_were_graded_before_the_worksheet_came_are_split(desk):
+    assert desk.read(TEAM_FILES) == {"Team A_3": "A", "Team B_1": "B"}
+    assert desk.read(TEAM_FILES, TEAMS) == MEMBERS
+    assert desk.found.split == {"Team A_3": ["Ann Lee_1", "Bo Ray_2"], "Team B_1": ["Cy Sun_3"]}
+
+
+def test_a_group_that_has_left_the_download_is_not_taken_for_a_student(desk):
+    desk.read(TEAM_FILES)
+    with pytest.raises(CourseError, match="number that Team B_1 had"):
+        desk.read({"Team A_3_assignsubmission_file/x.ipynb": "A"}, TEAMS)
+
+
+def test_a_groups_number_is_not_a_participants(desk):
+    with pytest.raises(CourseError, match=r"number of Cy Sun .* Group work needs"):
+        desk.read(TEAM_FILES, TEAMS.replace("Group", "Status"))
+
+
+def test_older_moodles_give_each_member_a_copy(desk):
+    assert desk.read({"Team A-Bo Ray_2_assignsubmission_file_/x.ipynb": "A"}, TEAMS) == {
+        "Team A-Bo Ray_2": "A"
+    } | dict.fromkeys(["Ann Lee_1", "Cy Sun_3", "Di Fox_4"])
+
+
+def test_two_names_with_one_number_stop_the_run(desk):
+    with pytest.raises(CourseError, match="both in this download"):
+        desk.read(TEAM_FILES | {"Cy Sun_3_assignsubmission_file/x.ipynb": "C"})
+
+
+@pytest.mark.parametrize(("name", "saved"), [("Łucja Woś", "?ucja Wo?"), ("李明", "??")])
+def test_a_name_that_excel_has_spoilt_still_matches(desk, name, saved):
+    desk.read(
+        {f"{name}_71_assignsubmission_file/x.ipynb": "1"}, WORKSHEET.replace("Élève A", saved)
+    )
+    assert desk.upload({f"{name}_71": 1})[1].startswith("Participant 71,")
+
+
+def test_names_with_no_latin_letters_are_checked_too(desk):
+    with pytest.raises(CourseError, match="another name"):
+        desk.read(
+            {"一组_71_assignsubmission_file/x.ipynb": "1"}, WORKSHEET.replace("Élève A", "李明")
+        )
