@@ -12,7 +12,7 @@ _EXCEL_DIGITS = 15
 
 def worksheets(path: Path, max_bytes: int) -> Iterator[list[list[str]]]:
     """The rows of each sheet. A formula gives the value that the spreadsheet last worked out."""
-    import openpyxl  # type: ignore[import-untyped]  # It is slow to load, and seldom needed.
+    import openpyxl  # It is slow to load, and seldom needed.
 
     try:
         with ZipFile(path) as archive:
