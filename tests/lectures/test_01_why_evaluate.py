@@ -1,15 +1,33 @@
 import numpy as np
 import statsmodels.api as sm
 from pytest import approx
-from sklearn.metrics import accuracy_score, mean_squared_error
+from sklearn.metrics import accuracy_score, confusion_matrix, mean_squared_error
 
 NOISE_VARIANCE = 1.5**2
 
 
+def many_samples(lecture):
+    """Fresh training readings, one sample to a column."""
+    noise = np.random.default_rng(0).normal(0, 1.5, (25, 2000))
+    return lecture.true_temperature(lecture.hours)[:, None] + noise
+
+
 def test_numbers_in_prose_come_from_outputs(lecture):
-    imagined = [900, 850, 500]  # A tree's questions, and the tangled rules.
-    window = [lecture.lengths[-1]]
-    assert lecture.unexplained_numbers(worked=[NOISE_VARIANCE, *imagined, *window]) == []
+    n, in_sample = len(lecture.emails), lecture.scores["in-sample"]
+    lecture.says(f"the same {n:,} emails", f"stores all {n:,} emails")
+    lecture.says(f"One sorts {in_sample['tree']:.0%}", f"other sorts {in_sample['logistic']:.0%}")
+    lecture.says(
+        f"1.5² = {NOISE_VARIANCE}",
+        f"the noise's {NOISE_VARIANCE}",
+        f"far below {NOISE_VARIANCE}",
+        f"got under {NOISE_VARIANCE}",
+        f"even under {NOISE_VARIANCE}, because our {len(lecture.new_hours):,} new readings",
+    )
+    window = f"{lecture.lengths[0]:,} to {lecture.lengths[-1]:,} characters"
+    lecture.says(f"length from {window}", f"emails of {window}")
+    # These are only imagined.
+    lecture.says("under 900 characters? Under 850?", "500 complicated rules", "500 rules hide")
+    assert lecture.unquoted_numbers() == []
 
 
 def test_the_tree_wins_only_in_sample(lecture):
@@ -18,7 +36,7 @@ def test_the_tree_wins_only_in_sample(lecture):
         assert accuracy_score(mail["spam"], verdicts) == approx(expected, abs=0.005)
     assert lecture.scores.idxmax().tolist() == ["tree", "logistic", "logistic"]
     assert (lecture.scores["April"] < lecture.scores["cross-validated"]).all()
-    logistic, tree = lecture.axes("The tree wins only").containers
+    logistic, tree = lecture.axes("fewer mistakes only").containers
     assert (tree.datavalues > logistic.datavalues).tolist() == [False, True, True]
 
 
@@ -52,8 +70,7 @@ def test_error_on_new_rows_turns_where_cross_validation_says(lecture):
 
 
 def test_how_often_adjusted_r_squared_and_cross_validation_pick_degree_4(lecture):
-    noise = np.random.default_rng(0).normal(0, 1.5, (25, 2000))
-    samples = lecture.true_temperature(lecture.hours)[:, None] + noise
+    samples = many_samples(lecture)
 
     def squared_error(degree, fitted, scored):
         terms = np.polynomial.legendre.legvander(lecture.hours / 12 - 1, degree)
@@ -89,3 +106,23 @@ def test_the_tree_jumps_between_certainties_within_a_word(lecture):
     _, logistic, tree = (line.get_ydata() for line in lecture.axes("has memorised").lines)
     assert np.sum(np.abs(np.diff(tree)) == 1) >= 10
     assert np.ptp(logistic) < 0.01 and logistic.max() < 0.2
+
+
+def test_the_best_degree_usually_fits_closer_than_the_true_curve(lecture):
+    terms = np.polynomial.legendre.legvander(lecture.hours / 12 - 1, 4)
+    _, squared_errors, *_ = np.linalg.lstsq(terms, many_samples(lecture))
+    share = np.mean(squared_errors / len(lecture.hours) < NOISE_VARIANCE)
+    lecture.says("degree 4's is below it too", because=lecture.table["MSE"][4] < NOISE_VARIANCE)
+    lecture.says("about three samples out of four", because=share == approx(0.75, abs=0.03))
+
+
+def test_the_winner_depends_on_the_metric(lecture):
+    logistic, tree = (
+        confusion_matrix(lecture.april["spam"], model.predict(lecture.clues_of(lecture.april)))
+        for model in (lecture.logistic, lecture.tree)
+    )
+    assert (logistic[1, 1], tree[1, 1], tree[1].sum()) == (4, 34, 141)
+    lecture.says(
+        "The logistic filter makes fewer mistakes", because=logistic.trace() > tree.trace()
+    )
+    lecture.says("catches more, and loses more real mail", because=all(tree[:, 1] > logistic[:, 1]))

@@ -8,11 +8,24 @@ def cells(counts):
 
 
 def test_numbers_in_prose_come_from_outputs(lecture):
-    accuracy = np.mean((lecture.probability >= 0.5) == lecture.spam)
-    check_in_fnr, explorer_target = 5 / 20, 0.2
-    flags_right = [counts.precision for counts in lecture.by_race.values()]
-    worked = [accuracy, 1 - accuracy, check_in_fnr, explorer_target, *flags_right]
-    assert lecture.unexplained_numbers(worked=worked) == []
+    accuracy, hundred = lecture.cautious.accuracy, lecture.hundred
+    lecture.says(f"is {accuracy:.0%} accurate", f"Many will say {1 - accuracy:.0%}")
+    lecture.says("toy emails, flagged at 0.5")
+    lecture.says(f"24/80 = {hundred.fpr:.2f}", f"5/20 = {hundred.fnr:.2f}")
+    lecture.says(f"overall FPR of {lecture.eager.fpr:.1%}", f"was only {lecture.cautious.fpr:.1%}")
+    black, white = (counts.precision for counts in lecture.by_race.values())
+    lecture.says(f"{black:.0%} for Black defendants and {white:.0%} for white")
+
+    fpr, tpr, thresholds = roc_curve(lecture.spam, lecture.probability, drop_intermediate=False)
+    lecture.says("nearly zero by a threshold of 0.2", because=fpr[thresholds >= 0.2].max() < 0.01)
+    lecture.says("Get the FPR under 5%", because=(1 - tpr[fpr < 0.05]).min() > 2 / 3)
+    lecture.says(
+        "get both rates under 20%",
+        "No setting puts both rates under 20%",
+        "no threshold puts both rates under 20%",
+        because=np.maximum(fpr, 1 - tpr).min() > 0.2,
+    )
+    assert lecture.unquoted_numbers() == []
 
 
 def test_counting_by_hand_agrees_on_four_distinct_counts(lecture):
@@ -21,8 +34,8 @@ def test_counting_by_hand_agrees_on_four_distinct_counts(lecture):
 
 
 def test_only_the_fpr_ignores_a_flood_and_stays_a_share(lecture):
-    usual, flood, jumpy = map(np.array, lecture.rates.values())
-    assert ((usual == flood) & (jumpy <= 1)).tolist() == [True, False, False]
+    usual, flood, nervous = lecture.rates.to_numpy().T
+    assert ((usual == flood) & (nervous <= 1)).tolist() == [True, False, False]
 
 
 def test_the_lower_threshold_loses_over_five_real_emails_per_spam(lecture):
@@ -35,12 +48,6 @@ def test_raising_the_threshold_swaps_false_alarms_for_misses(lecture):
     fpr, fnr = (line.get_ydata() for line in lecture.axes("swaps false alarms").lines)
     assert (fpr[0], fpr[-1], fnr[0], fnr[-1]) == (1, 0, 0, 1)
     assert np.diff(fpr).max() <= 0 <= np.diff(fnr).min()
-
-
-def test_no_threshold_makes_both_rates_small(lecture):
-    fpr, tpr, _ = roc_curve(lecture.spam, lecture.probability, drop_intermediate=False)
-    assert np.maximum(fpr, 1 - tpr).min() > 0.2
-    assert (1 - tpr[fpr < 0.05]).min() > 2 / 3
 
 
 def test_a_measured_fpr_does_not_hold_in_april(lecture):

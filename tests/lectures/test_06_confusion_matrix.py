@@ -1,5 +1,6 @@
 import numpy as np
 from pytest import approx
+from seaborn.utils import relative_luminance
 from sklearn.metrics import (
     cohen_kappa_score,
     confusion_matrix,
@@ -10,13 +11,39 @@ from sklearn.model_selection import cross_val_predict
 
 
 def test_numbers_in_prose_come_from_outputs(lecture):
-    seven_by_seven = lecture.matrix.to_numpy()
-    errors_of_grade_7 = [lecture.wines_of[7] - 210, lecture.predictions_of[7] - 210]
-    drawn = [*seven_by_seven[[3, 3, 4, 4], [3, 4, 3, 4]], *errors_of_grade_7]
-    for normalize in ("true", "pred", "all"):
-        drawn += [*confusion_matrix(lecture.excellent, lecture.picked, normalize=normalize).flat]
-    called_six = np.mean(lecture.predicted == 6)
-    assert lecture.unexplained_numbers(worked=[*drawn, 20 + 175 + 5, called_six]) == []
+    matrix, accuracy, chance = lecture.matrix, lecture.accuracy, lecture.chance
+    lecture.says(f"on {accuracy:.0%} of bottles", f"whether {accuracy:.0%}", f"Its {accuracy:.0%}")
+    by_row, by_column, by_total = (
+        confusion_matrix(lecture.excellent, lecture.picked, normalize=way).ravel()
+        for way in ("true", "pred", "all")
+    )
+    lecture.says(
+        f"{by_row[0]:.1%} are not flagged and {by_row[1]:.1%} are",
+        f"{by_column[0]:.1%} are ordinary. Of flagged wines, {by_column[3]:.1%}",
+        f"picks were {by_column[3]:.0%} excellent",
+        f"{by_total[0]:.1%} true negatives, {by_total[1]:.1%} false positives",
+        f"{by_total[2]:.1%} false negatives and {by_total[3]:.1%} true positives",
+    )
+    sevens = matrix.loc[7, 7]
+    lecture.says(
+        f"holds {matrix.loc[6, 6]:,} wines of grade 6",
+        f"read {matrix.loc[7, 6]} as a sentence",
+        f"{matrix.loc[7, 6]} wines that the tasters graded 7",
+        f"only {matrix.loc[6, 7]} sixes",
+        f"{sevens} true positives, the rest of its row {matrix.loc[7].sum() - sevens}",
+        f"its column {matrix[7].sum() - sevens} false positives",
+        f"only {lecture.grade.isin([3, 8, 9]).sum()} of the {len(lecture.grade):,} wines",
+    )
+    are_six, called_six = np.mean(lecture.grade == 6), np.mean(lecture.predicted == 6)
+    lecture.says(
+        f"call {are_six:.0%} of the wines a 6, and the model {called_six:.0%}",
+        f"{are_six:.0%} × {called_six:.0%}",
+        f"the way from {chance:.2f} to 1",
+        f"a line from {chance:.2f} to 1, and mark {accuracy:.2f}",
+        f"Here it is {chance:.2f}, and always saying 6 is right for {are_six:.0%}",
+        f"run from {lecture.per_grade['f1'].mean():.2f} to {accuracy:.2f}",
+    )
+    assert lecture.unquoted_numbers() == []
 
 
 def test_words_put_the_true_positives_at_the_top_left(lecture):
@@ -86,3 +113,19 @@ def test_repeated_rows_hardly_move_the_accuracy(lecture):
 def test_the_extremes_go_unrecognised(lecture):
     assert lecture.predicted[lecture.grade >= 8].max() < 8
     assert np.mean(lecture.predicted[lecture.grade <= 4] >= 5) > 0.9
+
+
+def test_kappa_falls_as_positives_become_rare(lecture):
+    kappas = [
+        cohen_kappa_score([1, 1, 0, 0], [1, 0, 1, 0], sample_weight=[9, 1, k, 9 * k])
+        for k in (1, 10, 1000)
+    ]
+    lecture.says("it falls towards 0", because=kappas[0] > kappas[1] > 0.02 > kappas[2] > 0)
+
+
+def test_every_number_on_a_heatmap_can_be_read(lecture):
+    for title in ("nearly always says", "pulled towards the middle"):
+        ax = lecture.axes(title)
+        for text, fill in zip(ax.texts, ax.collections[0].get_facecolors(), strict=True):
+            darker, lighter = sorted(map(relative_luminance, (text.get_color(), fill)))
+            assert (lighter + 0.05) / (darker + 0.05) >= 4.5  # The WCAG limit for text.
