@@ -71,7 +71,7 @@ def icon_array(
     title: str = "Every case, by outcome",
     ax: Axes | None = None,
 ) -> Axes:
-    """An icon per case. `among` fades all but the cases that a rate divides by."""
+    """An icon per case. With `among`, only the cases that a rate divides by are filled."""
     if among and among not in _MEMBERS:
         raise ValueError(f"among must be one of {list(_MEMBERS)}, not {among!r}.")
     # In this order the positives sit together, and so do the flagged cases, and the negatives.
@@ -90,10 +90,11 @@ def icon_array(
     for cell, count in icons.items():
         outcome = style.OUTCOMES[cell]
         x, y = np.divmod(np.arange(start, start + count), rows)
-        faded = among is not None and cell not in _MEMBERS[among]
+        is_counted = among is None or cell in _MEMBERS[among]
         label = f"{outcome.label}: {cases[cell]:,.0f}"
-        look = {"color": outcome.colour, "alpha": 0.18 if faded else 1, "markeredgewidth": 0}
-        ax.plot(x, y, outcome.marker, markersize=size, label=label, **look)  # type: ignore[arg-type]
+        # An outline shows on a projector, where a pale fill does not.
+        look = {"color": outcome.colour, "fillstyle": "full" if is_counted else "none"}
+        ax.plot(x, y, outcome.marker, markersize=size, mew=size / 10, label=label, **look)  # type: ignore[arg-type]
         start += count
     ax.set(xlim=(-0.7, columns - 0.3), ylim=(rows - 0.3, -0.7), xticks=[], yticks=[])
     ax.spines[:].set_visible(False)

@@ -82,10 +82,10 @@ def test_heatmap_frames_the_cells_that_share_a_denominator(normalize, framed):
     assert [[text for xy, text in captions.items() if f.contains(*xy)] for f in frames] == framed
 
 
-def test_icon_array_has_an_icon_per_case_and_fades_the_rest():
+def test_icon_array_has_an_icon_per_case_and_outlines_the_rest():
     lines = plots.icon_array(COUNTS, among="flagged").lines
     assert {
-        line.get_marker(): (len(line.get_xdata()), line.get_alpha() == 1) for line in lines
+        line.get_marker(): (len(line.get_xdata()), line.get_fillstyle() == "full") for line in lines
     } == {
         plots.OUTCOMES[cell].marker: (getattr(COUNTS, cell), cell in ("tp", "fp"))
         for cell in plots.OUTCOMES
