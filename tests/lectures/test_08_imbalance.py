@@ -2,6 +2,7 @@ import numpy as np
 from pytest import approx
 from sklearn import metrics
 from sklearn.base import clone
+from sklearn.neighbors import NearestNeighbors
 
 REBALANCED = ["undersample", "bagged undersamples", "class weights", "class weights, SGD"]
 
@@ -10,10 +11,47 @@ def line_at(line, x):
     return np.interp(x, *line.get_data())
 
 
-def test_numbers_in_prose_come_from_outputs(lecture):
-    adverts = [1000, 1 - 1 / 1000, 1 / (1 + 0.01 * 999)]
-    named_in_check_ins = [0.2, 0.9, 0.95]
-    assert lecture.unexplained_numbers(worked=[*adverts, *named_in_check_ins]) == []
+def test_numbers_in_prose(lecture):
+    says, dead, table = lecture.says, lecture.dead, lecture.comparison
+    says("One advert in 1,000", "with 1,000 adverts", f"{1 - 1 / 1000:.1%} accurate")
+    says("FPR of only 1%", f"precision is about {1 / (1 + 0.01 * 999):.0%}")
+    precision = lecture.sweep.precision[lecture.first]
+    says("90%, 50% or 20%", "pick 90%", f"About {round(precision, 1):.0%}")
+    says("until recall is about 80%", "At a recall of 80%", "must catch 95%")
+    says(f"the same AUC, {metrics.roc_auc_score(lecture.truth, lecture.rivals['late bulge']):.1f}")
+    early, late, _ = lecture.axes("Nearly equal areas").lines
+    lead = line_at(early, [0.25, 0.29]) - line_at(late, [0.25, 0.29])
+    says("an FPR of about 0.27", because=lead[0] > 0 > lead[1])
+    says(f"{dead[lecture.top_tenth].mean() / dead.mean():.1f} at a tenth")
+    says(f"at 0.5 the plain model flags just {lecture.at_half.tp} of {dead.sum()} deaths")
+    says(f"from about {min(lecture.member_ap):.2f} to {max(lecture.member_ap):.2f}")
+    says("rebalanced models at 0.5", "plain model at 0.5", "or of the 0.5?")
+    says(f"the {np.mean((lecture.train['dead'].mean() - dead) ** 2):.3f} of knowing only")
+    plain, weighted = table.loc["plain"], table.loc["class weights"]
+    says(
+        f"from {plain['mean risk']:.3f} to {weighted['mean risk']:.3f}, where {dead.mean():.3f}",
+        f"Brier score from {plain['Brier']:.3f} to {weighted['Brier']:.3f}",
+    )
+    assert lecture.unquoted_numbers() == []
+
+
+def test_a_standardised_area_near_a_half_can_be_far_above_chance(lecture):
+    limits = np.array([0.01, 0.05, 1])
+    scaled = np.array(
+        [metrics.roc_auc_score(lecture.dead, lecture.plain_risk, max_fpr=m) for m in limits]
+    )
+    chance = limits**2 / 2
+    times_chance = (chance + (2 * scaled - 1) * (limits - chance)) / chance
+    lecture.says(
+        f"{scaled[0]:.2f} looks close to chance, but the raw area is {times_chance[0]:.0f} times",
+        "area rises with the limit, while the lead over chance falls",
+        because=all(np.diff(scaled) > 0) and all(np.diff(times_chance) < 0),
+    )
+
+
+def test_fpr_divides_by_all_the_survivors(lecture):
+    at = lecture.at_moved
+    lecture.says("**all the survivors**, FP + TN", because=at.fpr == at.fp / sum(lecture.dead == 0))
 
 
 def test_a_good_auc_comes_with_poor_precision(lecture):
@@ -48,7 +86,6 @@ def test_equal_areas_suit_different_users(lecture):
         assert metrics.roc_auc_score(lecture.truth, score) == approx(0.8, abs=0.005)
     early, late, _ = lecture.axes("Nearly equal areas").lines
     assert line_at(early, 0.05) > 0.5 and line_at(late, 0.05) < 0.1
-    assert line_at(early, 0.25) > line_at(late, 0.25) and line_at(early, 0.29) < line_at(late, 0.29)
     assert line_at(late, 0.5) > 0.95 > line_at(early, 0.85)
     head = metrics.roc_auc_score(lecture.truth, lecture.rivals["late bulge"], max_fpr=0.05)
     assert head == approx(0.5, abs=0.005)
@@ -89,34 +126,36 @@ def test_the_table_scores_the_untouched_test_rows(lecture):
             "precision": metrics.precision_score(lecture.dead, risks >= 0.5),
             "Brier": np.mean((risks - lecture.dead) ** 2),
         }
-        assert lecture.verdict.loc[name, list(expected)].to_dict() == approx(expected)
+        assert lecture.comparison.loc[name, list(expected)].to_dict() == approx(expected)
 
 
 def test_remedies_buy_recall_but_no_better_ranking(lecture):
-    verdict = lecture.verdict
-    plain, remedies = verdict.loc["plain"], verdict.drop("plain")
-    assert list(verdict["AUC"]) == approx([0.89] * 6, abs=0.002)
-    assert np.ptp(verdict["AP"]) < 0.01 and verdict["AP"].max() == plain["AP"]
+    table = lecture.comparison
+    plain, remedies = table.loc["plain"], table.drop("plain")
+    assert list(table["AUC"]) == approx([0.89] * 6, abs=0.002)
+    assert np.ptp(table["AP"]) < 0.01 and table["AP"].max() == plain["AP"]
     assert list(remedies["recall"]) == approx([0.8] * 5, abs=0.025)
     assert remedies["precision"].max() < plain["precision"] / 3
-    assert np.ptp(lecture.level_contest["recall"]) < 0.015
-    assert np.ptp(lecture.level_contest["precision"]) < 0.01
+    assert np.ptp(lecture.at_equal_recall["recall"]) < 0.015
+    assert np.ptp(lecture.at_equal_recall["precision"]) < 0.01
     for recall in (0.2, 0.4, 0.6, 0.8):
         curves = lecture.axes("nearly the same curve").lines[:4]
         assert np.ptp([line_at(curve, recall) for curve in curves]) < 0.04
 
 
 def test_rebalancing_inflates_the_risks(lecture):
-    verdict = lecture.verdict[["mean risk", "Brier"]]
-    assert list(verdict.loc["moved threshold"]) == approx([0.039, 0.033], abs=5e-4)
-    assert list(verdict.loc["class weights"]) == approx([0.273, 0.123], abs=5e-4)
-    assert verdict.loc[REBALANCED, "Brier"].min() > 3 * verdict.loc["plain", "Brier"]
+    table = lecture.comparison[["mean risk", "Brier"]]
+    assert list(table.loc["moved threshold"]) == approx([0.039, 0.033], abs=5e-4)
+    assert list(table.loc["class weights"]) == approx([0.273, 0.123], abs=5e-4)
+    assert table.loc[REBALANCED, "Brier"].min() > 3 * table.loc["plain", "Brier"]
     assert all(lecture.by_speed["class weights"] > 2 * lecture.by_speed["really died"])
 
 
-def test_rebalancing_helps_a_small_tree_but_not_past_the_plain_model(lecture):
+def test_rebalancing_raises_a_small_trees_auc_but_not_its_average_precision(lecture):
     scores = [*lecture.tree_risks.values(), lecture.plain_risk]
     assert all(np.diff([metrics.roc_auc_score(lecture.dead, score) for score in scores]) > 0.005)
+    plain, weighted, _ = (metrics.average_precision_score(lecture.dead, s) for s in scores)
+    lecture.says("the AP hardly moves", because=abs(weighted - plain) < 0.005)
 
 
 def test_class_weights_hurt_a_deeper_tree(lecture):
@@ -126,7 +165,7 @@ def test_class_weights_hurt_a_deeper_tree(lecture):
     assert weighted < plain - 0.005
 
 
-def test_a_bag_of_trees_gains_as_much_without_balancing(lecture):
+def test_a_bag_of_trees_gains_from_averaging_and_loses_from_balancing(lecture):
     bagged = [lecture.bag_risk(trees, lecture.test) for trees in lecture.bags.values()]
     balanced, unbalanced, one_tree, logistic = (
         metrics.roc_auc_score(lecture.dead, risk)
@@ -134,10 +173,35 @@ def test_a_bag_of_trees_gains_as_much_without_balancing(lecture):
     )
     assert balanced == approx(unbalanced, abs=0.01)
     assert one_tree < min(balanced, unbalanced) and max(balanced, unbalanced) < logistic
+    one_tree, balanced, unbalanced, logistic = (
+        metrics.average_precision_score(lecture.dead, risk)
+        for risk in [lecture.tree_risks["class weights"], *bagged, lecture.plain_risk]
+    )
+    lecture.says(
+        f"the lower AP: {balanced:.2f} against {unbalanced:.2f}",
+        because=one_tree < balanced < unbalanced < logistic,
+    )
 
 
 def test_balanced_test_rows_turn_mostly_false_alarms_into_mostly_true_ones(lecture):
     balanced = lecture.undersample(lecture.test, seed=0)
     flagged = lecture.undersampled.predict(balanced[lecture.clues])
     assert metrics.precision_score(balanced["dead"], flagged) > 0.8
-    assert lecture.verdict.loc["undersample", "precision"] < 0.2
+    assert lecture.comparison.loc["undersample", "precision"] < 0.2
+
+
+def test_smote_invents_rows_between_a_death_and_one_of_its_five_nearest(lecture):
+    scaled = lecture.deaths / lecture.deaths.std(axis=0)
+    nearest, _ = NearestNeighbors(n_neighbors=5).fit(scaled).kneighbors()
+    ours = np.linalg.norm(scaled[lecture.neighbours] - scaled[:, None], axis=2)
+    assert ours == approx(nearest, abs=1e-5)
+    start, end, new = lecture.deaths[lecture.start], lecture.deaths[lecture.end], lecture.invented
+    assert abs(new - start) + abs(new - end) == approx(abs(end - start))
+    assert len(new) + len(lecture.deaths) == sum(lecture.train["dead"] == 0)
+    lecture.says("a speed between two bands", because=any(lecture.invented_rows["speed"] % 1))
+
+
+def test_smote_does_what_the_other_remedies_do(lecture):
+    plain, smote = lecture.smote_results.values()
+    assert smote["AUC"] == approx(plain["AUC"], abs=0.002) and smote["AP"] < plain["AP"]
+    assert smote["mean risk"] > 5 * lecture.dead.mean()
