@@ -16,11 +16,32 @@ def is_weak(aucs):
     return bool(np.all((np.asarray(aucs) > 0.55) & (np.asarray(aucs) < 0.65)))
 
 
-def test_numbers_in_prose_come_from_outputs(lecture):
-    spam_model_auc = 0.804
-    worked = [spam_model_auc, len(lecture.names) - 1, 40 * 0.001]
-    assert lecture.unexplained_numbers(worked=worked) == []
-    assert lecture.train["fnlwgt"].median() * 0.001 > 100
+def test_numbers_in_prose(lecture):
+    says, columns, rows = lecture.says, len(lecture.names), len(lecture.train)
+    says("an AUC of about 0.8 with three predictors", "at 0.5 on both")
+    says("each with an AUC of about 0.6", "keeps it at 0.6", because=is_weak(lecture.by_c.loc[1]))
+    says("both stay near 0.6", because=np.allclose(lecture.by_size, 0.6, atol=0.1))
+    says("flat, near 0.6", because=is_weak(lecture.by_c))
+    says("They stay near 0.6", "Our 0.6", because=is_weak(lecture.by_tol.loc[1e-4]))
+    says(f"with {lecture.by_size.index[0]} people as with all {rows:,}")
+    says("from `1e-4`", because=lecture.regression.tol == 1e-4)
+    says(f"by 0.001, and a forty-year-old's log odds move by {40 * 0.001}")
+    says("move by over a hundred", because=lecture.train["fnlwgt"].median() * 0.001 > 100)
+    says(f"meet at about {lecture.healthy['validation'].iloc[-1]:.2f}")
+    says(f"With {columns} columns", f"beats all {columns}", f"holds {columns} unlabelled")
+    says(f"All {columns} raw", f"that all {columns}", f"All {columns} coefficients")
+    says(f"the full {columns}", f"our {columns} become", f"{columns} × {columns - 1} / 2 pairs")
+    says(f"A small gain on {lecture.results['logistic']['validation']:.3f}")
+    first, scaled, _, boosting = (
+        roc_auc_score(lecture.test["high_income"], score) for score in lecture.test_scores.values()
+    )
+    says(f"from about {first:.1f} to {scaled:.3f}", f"took it on to {boosting:.3f}")
+    assert lecture.unquoted_numbers() == []
+
+
+def test_the_l1_penalty_is_really_applied(lecture):
+    assert np.any(lecture.with_l1["model"].coef_ == 0)
+    assert lecture.auc_on(lecture.with_l1, lecture.validation) > 0.89
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -54,7 +75,7 @@ def test_rows_and_c_change_nothing(lecture):
 
 
 def test_more_steps_do_not_help_and_the_default_solver_warns(lecture):
-    assert is_weak(lecture.examine(lecture.variant(model__max_iter=10_000)))
+    assert is_weak(lecture.examine(clone(lecture.first_try).set_params(model__max_iter=10_000)))
     with pytest.warns(ConvergenceWarning):
         LogisticRegression().fit(lecture.encoded, lecture.train["high_income"])
 
@@ -81,7 +102,7 @@ def test_the_finished_fit_matches_another_solver(lecture):
     assert ours == approx(log_loss(truth, newton.predict_proba(lecture.seen)), abs=1e-4)
 
 
-def test_the_healthy_learning_curve_closes(lecture):
+def test_the_scaled_learning_curve_closes(lecture):
     gap = lecture.healthy["training"] - lecture.healthy["validation"]
     assert gap.is_monotonic_decreasing and gap.iloc[0] > 0.05 and gap.iloc[-1] < 0.01
 
@@ -119,3 +140,9 @@ def test_stumps_follow_the_dip_and_the_leap(lecture):
     assert truth["up to 3"] == 0 and truth["none"] > 0.2 and truth["over 7"] > 0.95
     assert (lecture.by_gain["stumps"] - truth).abs().max() < 0.03
     assert (lecture.by_gain["logistic"] - truth)[["up to 3", "over 7"]].abs().min() > 0.05
+
+
+def test_scaling_cures_the_default_solver_too(lecture):
+    with warnings.catch_warnings(action="error"):
+        aucs = lecture.examine(clone(lecture.scaled).set_params(model=LogisticRegression()))
+    lecture.says("The cure is the same for `lbfgs`", because=aucs["validation"] > 0.9)
