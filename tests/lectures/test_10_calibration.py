@@ -11,11 +11,18 @@ def curve(ax, name):
     return map(np.asarray, line.get_data())
 
 
-def test_numbers_in_prose_come_from_outputs(lecture):
-    honest_gap, honest_brier = 0.2 * 0.8 + 0.8 * 0.2, 0.2 * 0.8**2 + 0.8 * 0.2**2
-    a_forecast, emails_in_a_bin = 0.3, round(len(lecture.spam) / 10, -1)
-    worked = [honest_gap, honest_brier, a_forecast, emails_in_a_bin]
-    assert lecture.unexplained_numbers(worked=worked) == []
+def test_numbers_in_prose(lecture):
+    says = lecture.says
+    says(f"an 18% chance of being spam, and the other {0.18**3:.1%}")
+    says(f"0.18 becomes about {0.18**3:.3f}", f"Where did our {lecture.about_18.mean():.0%} go?")
+    says("a 30% chance of rain", "given 30%, about 30% are positive")
+    says(f"about {round(len(lecture.spam) / 10, -1):.0f} emails")
+    says(f"below the band near {lecture.by_bin['said'][5]:.2f}")
+    says(f"for a mean of {0.2 * 0.8 + 0.8 * 0.2:.2f}", 'Expect "0.5 divided by 20"')
+    says(f"from {lecture.claim[0]} to {lecture.claim[-1]}")
+    claimed, _ = curve(lecture.axes("Prior correction"), "class weights")
+    says("claiming over 0.8", because=claimed[-1] > 0.8)
+    assert lecture.unquoted_numbers() == []
 
 
 def test_the_model_is_the_spam_model_and_cubing_spoils_only_its_probabilities(lecture):
@@ -59,7 +66,7 @@ def test_only_the_proper_scores_reward_honesty(lecture):
     expected = [0.5, brier_score_loss(truth, [claim] * 100), log_loss(truth, [claim] * 100)]
     assert lecture.penalties.loc[claim].tolist() == approx(expected)
     assert lecture.penalties.idxmin().tolist() == approx([0.01, 0.2, 0.2])
-    ax = lecture.axes("pays you to lie")
+    ax = lecture.axes("rewards a lie")
     gap, brier, loss = (list(curve(ax, name))[1] for name in lecture.penalties)
     assert gap.min() < 1 and brier.min() == loss.min() == 1 and loss[0] > 1.5 * brier[0]
     honest, cubed = (np.mean(abs(p - lecture.spam)) for p in lecture.filters.values())
@@ -82,8 +89,29 @@ def test_platt_undoes_the_cube_but_only_isotonic_helps_the_model(lecture):
     assert lecture.isotonic.predict([0.14])[0] < 0.07 and lecture.isotonic.predict([0.18])[0] > 0.3
 
 
-def test_starved_isotonic_regression_usually_blunders(lecture):
-    assert lecture.blunders > 10
+def test_isotonic_regression_on_few_rows_usually_calls_some_spam_impossible(lecture):
+    assert lecture.failures > 10
+
+
+def test_on_few_rows_both_repairs_harm_the_model_but_help_the_cubed_filter(lecture):
+    many, few, cubed = lecture.by_sample.values()
+    assert few["no repair"] == approx(brier_score_loss(lecture.april["spam"], lecture.april_p))
+    lecture.says(
+        "both repairs make the model worse",
+        because=min(few["Platt"], few["isotonic"]) > few["no repair"] + 0.001,
+    )
+    lecture.says("still help the cubed filter", because=cubed.idxmax() == "no repair")
+    assert many.idxmin() == "isotonic"
+
+
+def test_prior_correction_fails_on_a_forest_and_recalibration_does_not(lecture):
+    corrected, constant, isotonic = (
+        brier_score_loss(lecture.late["dead"], p) for p in lecture.forest_risks.values()
+    )
+    lecture.says(
+        "worse than giving everyone the base rate", because=corrected > constant > isotonic
+    )
+    assert [lecture.correct_prior(p, 0.5, 0.05) for p in (0, 1)] == [0, 1]
 
 
 def test_a_calibrator_learns_nothing_from_the_training_rows_of_a_tree(lecture):
