@@ -13,12 +13,50 @@ def curve(ax, name):
     return map(np.asarray, line.get_data())
 
 
-def test_numbers_in_prose_come_from_outputs(lecture):
-    two_rules = [200, 200 + 8, 5 + 19 * 40, 200 + 19 * 8]
-    one_driver = [1 - 0.1, 0.1 * 19]
-    cautious_dispatcher, large_payment = 0.02, 5000
-    worked = [*two_rules, *one_driver, cautious_dispatcher, large_payment]
-    assert lecture.unexplained_numbers(worked=worked) == []
+def test_numbers_in_prose(lecture):
+    says = lecture.says
+    says("reports a 10% risk", "A 10% risk is a 10% risk", "Among 1,000 people", "makes 200 false")
+    says(f"against {200 + 8}", f"5 + 19 × 40 = {5 + 19 * 40}", f"200 + 19 × 8 = {200 + 19 * 8}")
+    says(f"0.9 × 1 = {1 - 0.1}", f"0.1 × 19 = {0.1 * 19:.1f}")
+    says("has a 10% risk of fraud", "2,000 payment has a 1% risk", f"5 in {5 + 2000:,}")
+    says(f"0.01 × 2,000 = {0.01 * 2000:.0f}", f"0.1 × 20 = {0.1 * 20:.0f}")
+    says("Cost per 1,000 emails", "Per 1,000 people, that")
+    says("a risk of 2%, and another only at 20%", "at 2%, then for the one at 20%", "go at 20%")
+    thresholds, weighted = curve(lecture.axes("plain model helps"), "class weights")
+    says(f"below zero at about {thresholds[np.argmax(weighted < 0)]:.2f}")
+    says(
+        "If the model says 10%",
+        "the default | 0.5 | Stay",
+        f"like the sample's | {lecture.formula:.2f} | **Send**",
+        f"on real roads | {lecture.for_roads:.2f} | Stay",
+        f"must be real (in the sample) | {lecture.at_floor:.2f} | Stay",
+        f"twenty (in the sample) | {lecture.in_budget:.2f} | Stay",
+        because=lecture.formula < 0.1 < min(lecture.for_roads, lecture.at_floor, lecture.in_budget),
+    )
+    assert lecture.unquoted_numbers() == []
+
+
+def test_a_risk_of_a_tenth_in_the_sample_is_below_the_threshold_on_real_roads(lecture):
+    rows = lecture.near_10
+    on_roads = rows.query("dead == 1")["weight"].sum() / rows["weight"].sum()
+    assert (rows["dead"].mean(), on_roads) == approx((0.1, 0.024), abs=5e-4)
+    lecture.says("the team should **stay**", because=19 * on_roads < 1 - on_roads)
+    assert lecture.road_costs[lecture.for_roads] < 0.9 * lecture.road_costs[lecture.formula]
+
+
+def test_a_threshold_for_each_payment_takes_the_cheaper_action_and_beats_any_single_one(lecture):
+    risk, amount, fraud = lecture.fraud_risk, lecture.amount, lecture.fraud
+    own = np.where(5 * (1 - risk) <= amount * risk, 5 * ~fraud, amount * fraud).mean()
+    assert lecture.payment_cost(5 / (5 + amount)) == approx(own)
+    order = np.argsort(-risk)
+    every_single = amount[fraud].sum() + np.cumsum(np.where(fraud, -amount, 5)[order])
+    assert lecture.best_single == approx(every_single.min() / len(fraud), rel=0.01)
+    lecture.says("no single threshold is best", because=own < 0.7 * lecture.best_single)
+
+
+def test_a_search_on_few_rows_usually_loses_to_the_formula(lecture):
+    by_formula = paid(lecture.test["dead"], lecture.test_risk >= 0.05)
+    lecture.says("usually does worse", because=np.median(lecture.searched) > by_formula + 5)
 
 
 def test_the_default_saves_little_and_the_valley_saves_more_than_half(lecture):
@@ -83,12 +121,11 @@ def test_a_floor_can_fail_on_new_rows(lecture):
     assert precision_score(lecture.test["dead"], lecture.test_risk >= threshold) < 0.5
 
 
-def test_the_budget_binds_and_the_closing_table_is_right(lecture):
+def test_the_budget_binds(lecture):
     flagged = lecture.validation_risk >= lecture.in_budget
     assert 0.045 < flagged.mean() <= 0.05
     assert flagged[lecture.validation["dead"] == 1].mean() < 0.5
     assert not np.any((lecture.sweep.precision >= 0.5) & (lecture.sweep.recall >= 0.5))
-    assert [lecture.at_floor, lecture.in_budget] == approx([0.11, 0.20], abs=0.005)
 
 
 def test_net_benefit_is_the_saving_counted_in_misses(lecture):
@@ -106,7 +143,6 @@ def test_the_plain_model_leads_and_inflated_risks_do_harm(lecture):
     )
     assert np.all(plain >= np.maximum.reduce([speed, weighted, everyone]) - 0.5)
     assert plain.min() > 0 > weighted[thresholds >= 0.06].max()
-    assert thresholds[np.argmax(weighted < 0)] == approx(0.05, abs=0.005)
     assert thresholds[np.argmax(everyone < 0)] == approx(dead.mean(), abs=0.001)
     aucs = [roc_auc_score(dead, lecture.rivals[name]) for name in ("plain model", "class weights")]
     assert aucs[0] == approx(aucs[1], abs=0.005)
