@@ -4,9 +4,39 @@ from sklearn.feature_selection import SelectKBest
 from sklearn.metrics import roc_auc_score
 
 
-def test_numbers_in_prose_come_from_outputs(lecture):
-    invented_claim, lecture_8_auc = [4000, 500, 0.95], 0.89
-    assert lecture.unexplained_numbers(worked=[*invented_claim, lecture_8_auc]) == []
+def test_numbers_in_prose(lecture):
+    says = lecture.says
+    crash = lecture.cv_aucs(lecture.logistic, lecture.clues, lecture.crashes["dead"]).mean()
+    wine, by_wine, _, _ = map(np.mean, lecture.wine_aucs.values())
+    coins, fair_coins = map(np.mean, lecture.coin_aucs.values())
+    says(f"an AUC of {crash:.2f}", f"wine, at {wine:.2f}", f"**coin tosses**, at {coins:.2f}")
+    says(
+        f"{crash:.2f} | A column recorded after the outcome | {lecture.honest_aucs.mean():.2f}",
+        f"{wine:.2f} | Copies of the held-out rows | {by_wine:.2f}",
+        f"{coins:.2f} | Columns chosen with the held-out rows | about {fair_coins:.1f}",
+    )
+    says("Lecture 8 reached only 0.89", "the true AUC is 0.5", "well above 0.5")
+    tosses, columns = lecture.noise.shape
+    says(f"Among {columns:,} columns, some match our {tosses} tosses", f"The {wine:.2f} was")
+    says(f"will validate on the next {lecture.temporal.test_size} emails")
+    shuffled, jumbled, temporal = map(np.mean, lecture.spam_aucs.values())
+    says(f"average {shuffled:.2f}", f"emails {jumbled:.2f}", f"average only {temporal:.2f}")
+    says(f"scores {temporal:.2f}, but {jumbled:.2f}")
+    batch = sum(lecture.batch == 0)
+    says(f"On {batch} wines", f"luck of {batch} wines")
+    says("4,000 scans from 500 patients", "held-out AUC of 0.95")
+    assert lecture.unquoted_numbers() == []
+
+
+def test_the_leaky_wine_split_passes_the_shuffle_test(lecture):
+    lecture.says("the leaky split passes", because=abs(lecture.shuffle_test - 0.5) < 0.03)
+
+
+def test_ungrouped_inner_folds_choose_the_forest_that_memorises(lecture):
+    plain, grouped = lecture.searches.values()
+    assert [s.best_params_["min_samples_leaf"] for s in (plain, grouped)] == [1, 10]
+    assert plain.best_score_ > lecture.nested.mean() + 0.04
+    assert grouped.best_score_ == approx(lecture.nested.mean(), abs=0.02)
 
 
 def test_injury_severity_leaks_in_later_years_too(lecture):
@@ -60,7 +90,7 @@ def test_april_lies_between_the_two_rehearsals(lecture):
 
 
 def test_the_winners_lead_vanishes_on_the_test_rows(lecture):
-    validation, test = lecture.axes("lead vanishes").lines[0].get_data()
+    validation, test = lecture.axes("lead disappears").lines[0].get_data()
     winner = np.argmax(validation)
     assert test[winner] < test.mean()
     assert test[winner] < validation[winner] - 0.04
