@@ -7,11 +7,43 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 from lecture_utils import datasets
 
 
-def test_numbers_in_prose_come_from_outputs(lecture):
-    barenstein = [0.362, datasets.load_compas()["two_year_recid"].mean()]
-    assert barenstein[1] == approx(0.451, abs=5e-4)
-    arxiv_numbers = [1703.00056, 1906.04711]
-    assert lecture.unexplained_numbers(worked=[*barenstein, *arxiv_numbers]) == []
+def test_numbers_in_prose(lecture):
+    says = lecture.says
+
+    def both(rate, between=", "):
+        return between.join(f"{lecture.rate[rate][name]:.0%}" for name in ("Black", "white"))
+
+    says("with 95% Wilson", "are 95% intervals", "A precision of 60% means 40 false alarms")
+    lowest = lecture.people.query("decile_score == 1").groupby("race")["two_year_recid"].mean()
+    says("from just over 20%", because=lowest.between(0.2, 0.25).all())
+    says(f"rate is {both('fpr', ' for Black defendants and ')}", f"rate {both('fnr', ' and ')}")
+    says(f"closer, at {both('precision', ' and ')}", f"value, at {both('npv', ' and ')}")
+    base_rate, matched = lecture.rate["base_rate"], lecture.matched
+    says(f"base rate of {base_rate['white']:.0%}", f"base rate of {base_rate['Black']:.0%}")
+    says(f"the FPRs are {matched['Black']:.0%} and {matched['white']:.0%}")
+    (black, black_score), (white, white_score) = lecture.groups.values()
+    missed = black[black_score < 5].mean(), white[white_score < 5].mean()
+    says("not flagged, {:.0%} of Black defendants and {:.0%} of white".format(*missed))
+    precisions = black[black_score >= 7].mean(), white[white_score >= 5].mean()
+    says("precision is {:.0%} against {:.0%}".format(*precisions))
+    overall = datasets.load_compas()["two_year_recid"].mean()
+    says(f"base rate at 36%, and not {overall:.0%}", "arXiv:1703.00056", "arXiv:1906.04711")
+    says(
+        f"share flagged | {both('flagged_share')}",
+        f"FPR and FNR | {both('fpr')} and {both('fnr')}",
+        f"precision | {both('precision')}",
+        f"precision and NPV | {both('precision')} and {both('npv')}",
+        f"AUC | {roc_auc_score(black, black_score):.2f}, {roc_auc_score(white, white_score):.2f}",
+    )
+    assert lecture.unquoted_numbers() == []
+
+
+def test_the_unflagged_column_differs_and_so_does_its_mix_of_scores(lecture):
+    unflagged = lecture.people.query("decile_score < 5")
+    table = unflagged.groupby(["race", "two_year_recid"]).size().unstack()
+    lecture.says("the columns are not equal either", because=fisher_exact(table).pvalue < 0.001)
+    higher = (unflagged["decile_score"] >= 3).groupby(unflagged["race"]).mean()
+    lecture.says("more often have a 3 or a 4", because=higher["Black"] > higher["white"] + 0.1)
 
 
 def test_both_sides_headlines_hold(lecture):
@@ -25,13 +57,14 @@ def test_both_sides_headlines_hold(lecture):
 
 
 def test_the_margin_of_a_gap_agrees_with_newcombes_interval(lecture):
-    for rate in ("fpr", "fnr", "precision"):
+    for rate in ("fpr", "fnr", "precision", "npv"):
         black, white = lecture.audit.loc[rate].itertuples()
         counts = [n for g in (black, white) for n in (round(g.estimate * g.cases), g.cases)]
         low, high = confint_proportions_2indep(*counts, method="newcomb")
         assert float(lecture.gap(rate).split()[-1]) == approx((high - low) / 2, abs=0.001)
         nearer_end = min(abs(low), abs(high))
-        assert nearer_end < 0.005 if rate == "precision" else nearer_end > 0.15
+        least = {"fpr": 0.15, "fnr": 0.15, "npv": 0.02}
+        assert nearer_end < 0.005 if rate == "precision" else nearer_end > least[rate]
 
 
 def test_the_smallest_group_cannot_be_told_from_either_large_one(lecture):
