@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from lecture_utils.teaching.container import command as container
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.grading import commands as grading
 
@@ -16,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.add_typer(container.app)
 
 
 @app.command()

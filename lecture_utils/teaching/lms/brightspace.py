@@ -86,16 +86,18 @@ def _find_rows(hand_ins: list[HandIn], listed: list[Listed]) -> dict[str, list[L
     # With no names to check, the numbers count as ids only if every one of them is listed.
     numbers_are_ids = by_name.keys() == {()} and set(numbers.values()) <= by_id.keys()
     rows = {}
-    for each in hand_ins:
-        name = _in_any_order(each.person.real_name)
+    for hand_in in hand_ins:
+        name = _in_any_order(hand_in.person.real_name)
         namesakes = by_name.get(name, []) if name else []
-        numbered = by_id.get(numbers[each.person.name])
-        if each.label in by_id:  # Some sites put the student's id before their name.
-            rows[each.person.name] = [by_id[each.label]]
+        numbered = by_id.get(numbers[hand_in.person.name])
+        if hand_in.label in by_id:  # Some sites put the student's id before their name.
+            rows[hand_in.person.name] = [by_id[hand_in.label]]
         elif numbered and (numbered in namesakes or numbers_are_ids):
-            rows[each.person.name] = [numbered]
+            rows[hand_in.person.name] = [numbered]
         else:
-            rows[each.person.name] = namesakes * bearers[name]  # More than one row settles nothing.
+            rows[hand_in.person.name] = (
+                namesakes * bearers[name]
+            )  # More than one row settles nothing.
     return rows
 
 

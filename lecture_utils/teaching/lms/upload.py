@@ -9,6 +9,8 @@ from lecture_utils.teaching.messages import listing
 from lecture_utils.teaching.spreadsheets import Table
 
 _EXCUSED = {"ex", "excused", "exempt"}
+_KEPT = "Set in the LMS, so left out of upload.csv (--overwrite-lms-grades would replace them):"
+_REPLACED = "Set in the LMS, and replaced by upload.csv:"
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def fill_upload(
     An LMS may take an empty cell for an order to delete the grade.
     """
     names = {person.lms_id: name for name, person in people.items() if name in shares}
-    rows, kept, replaced, sent = [], [], [], dict(last_upload)
+    rows, set_in_lms, sent = [], [], dict(last_upload)
     for listed in export.listed:
         name = names.get(listed.person.lms_id)
         if name is None or listed.grade.casefold() in _EXCUSED:
@@ -45,8 +47,7 @@ def fill_upload(
         if there is not None and round(there, 2) in ours:
             ours = [round(there, 2), grade]
         elif listed.grade:
-            changes = replaced if overwrite else kept
-            changes.append(f"{name}: {listed.grade} there, {grade:.2f} here")
+            set_in_lms.append(f"{name}: {listed.grade} there, {grade:.2f} here")
             if not overwrite:
                 continue
         sent[name] = sorted(set(ours))
@@ -54,9 +55,7 @@ def fill_upload(
 
     in_export = {listed.person.lms_id for listed in export.listed}
     lists = {
-        "These grades were set in the LMS, so upload.csv leaves them alone. To replace them, add "
-        "--overwrite-lms-grades:": kept,
-        "upload.csv replaces these grades, which were set in the LMS:": replaced,
+        _REPLACED if overwrite else _KEPT: set_in_lms,
         "These have no row of their own in the gradebook, so are not in upload.csv:": [
             name for name in shares if people[name].lms_id not in in_export
         ],

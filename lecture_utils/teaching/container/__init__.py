@@ -1,0 +1,1 @@
+"""`course container`: grading in a Linux container, for a computer that cannot run the sandbox."""
