@@ -1,6 +1,6 @@
 import pytest
 
-from lecture_utils.teaching.autograder import autograde, batch
+from lecture_utils.teaching.autograder import autograde
 from lecture_utils.teaching.exercises import load_exercise
 from lecture_utils.teaching.exercises.answer_keys import private_keys
 from lecture_utils.teaching.exercises.edition import student_edition
@@ -18,31 +18,19 @@ def keys(homework):
     return private_keys(homework, SEED)
 
 
-@pytest.fixture(scope="module", autouse=True)
-def run_the_solution_once(homework, keys):
-    """Its keys are the same for every run, and take seconds to make."""
-
-    def known_keys(exercise, seed):
-        return keys if exercise is homework and seed == SEED else private_keys(exercise, seed)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(batch, "private_keys", known_keys)
-        yield
-
-
 @pytest.fixture(scope="module")
 def edition(homework):
     return student_edition(homework, {})
 
 
 @pytest.fixture(scope="module")
-def grade(homework):
+def grade(homework, keys):
     """Grade {name: cells or bytes} in one run, since starting a run is what takes the time."""
 
     def grade(submissions, **options):
         files = {k: v if isinstance(v, bytes) else saved(v) for k, v in submissions.items()}
         readers = [(name, lambda name=name: files[name]) for name in files]
-        defaults = {"seed": SEED, "cell_timeout": 60, "jobs": 2, "sandbox": True}
+        defaults = {"seed": SEED, "cell_timeout": 60, "jobs": 2, "sandbox": True, "keys": keys}
         return dict(autograde(homework, readers, **defaults | options))
 
     return grade

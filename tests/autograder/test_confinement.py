@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from lecture_utils.teaching.autograder import autograde
+from lecture_utils.teaching.autograder.sandbox import remedies
 from lecture_utils.teaching.errors import CourseError
 from tests.autograder.outcomes import lost, provisionally_lost, survivors
 from tests.exercises.homework import worked
@@ -59,8 +60,7 @@ ATTEMPTS = {
 }
 MANY_PROCESSES = f"""{PRELUDE}
 children = [subprocess.Popen({SLEEP}) for _ in range(150)]
-children[0].wait()
-flaw = 'b'"""
+flaw = 'b' if children[0].wait() else 'b'"""
 ORDINARY_FITTING = """
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.model_selection import cross_val_score
@@ -82,7 +82,7 @@ def results(confinement, grade, edition, homework):
         attempts = ATTEMPTS | {
             "many processes": MANY_PROCESSES,
             "fitting": ORDINARY_FITTING,
-            "a download": "pd.read_csv(f'http://127.0.0.1:{PORT}/mine.csv')\nflaw = 'b'",
+            "a download": "flaw = pd.read_csv(f'http://127.0.0.1:{PORT}/mine.csv')",
         }
         return grade({k: worked(edition, first, q5=v) for k, v in attempts.items()}, jobs=1)
 
@@ -98,7 +98,8 @@ def test_confinement_does_not_stop_scikit_learn(results):
 
 def test_an_answer_that_needs_the_network_is_reviewed(results):
     assert (
-        "q5 needs something that the grader lacks (URLError" in results["a download"].review_reason
+        "q5, the code needs something that the grader may lack (URLError"
+        in results["a download"].review_reason
     )
 
 
@@ -113,9 +114,10 @@ def start(homework):
     return autograde(homework, [], seed=1, cell_timeout=5, jobs=1, sandbox=True)
 
 
-def test_another_system_is_refused_up_front(homework, monkeypatch):
-    monkeypatch.setattr("sys.platform", "darwin")
-    with pytest.raises(CourseError, match=r"needs Linux.*--no-sandbox"):
+@pytest.mark.parametrize(("system", "name"), [("darwin", "a Mac"), ("win32", "Windows")])
+def test_another_system_is_told_the_safe_remedy_first(homework, monkeypatch, system, name):
+    monkeypatch.setattr("sys.platform", system)
+    with pytest.raises(CourseError, match=rf"Linux. On {name}.*course container grade.*no-sandbox"):
         start(homework)
 
 
@@ -125,11 +127,25 @@ def test_a_missing_bubblewrap_is_refused_up_front(confinement, homework, monkeyp
         start(homework)
 
 
-def test_a_locked_down_kernel_is_refused_up_front(confinement, homework, monkeypatch, tmp_path):
+@pytest.mark.parametrize(
+    ("files", "remedy"),
+    [
+        ([], "Allow unprivileged user namespaces"),
+        (["apparmor"], "Ubuntu 24.04.*apt install podman"),
+        (["apparmor", "dockerenv"], "by default Docker forbids.*On the host"),
+    ],
+)
+def test_a_locked_down_kernel_is_told_its_own_remedy(
+    confinement, homework, monkeypatch, tmp_path, files, remedy
+):
     (tmp_path / "bwrap").write_text("#!/bin/sh\necho 'No permission for namespaces' >&2\nexit 1")
     (tmp_path / "bwrap").chmod(0o755)
+    for name in files:
+        (tmp_path / name).write_text("1\n")
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    with pytest.raises(CourseError, match=r"No permission for namespaces.*--no-sandbox"):
+    monkeypatch.setattr(remedies, "_APPARMOR_SWITCH", tmp_path / "apparmor")
+    monkeypatch.setattr(remedies, "_CONTAINER_MARKS", [tmp_path / "dockerenv"])
+    with pytest.raises(CourseError, match=rf"No permission.*{remedy}.*course container grade"):
         start(homework)
 
 

@@ -5,7 +5,7 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-from lecture_utils.teaching.autograder import autograde, batch
+from lecture_utils.teaching.autograder import autograde
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises import load_exercise
 from lecture_utils.teaching.exercises.answer_keys import public_keys
@@ -47,14 +47,13 @@ def test_verdicts_equal_those_of_check_in_a_real_kernel(homework, grade):
 
 
 def test_an_exercise_that_would_fail_everyone_is_refused(edition, keys, tmp_path, monkeypatch):
-    monkeypatch.setattr(batch, "private_keys", lambda exercise, seed: keys)
     monkeypatch.delattr(os, "fork", raising=False)  # One run is quicker without a warm-up.
     notebook = solution_notebook()
     notebook.cells[2].source = notebook.cells[2].source.replace("### FILE: alarms.csv", "")
     exercise = load_exercise(write_homework(tmp_path, notebook))
     work = [("student", lambda: saved(worked(edition)))]
     with pytest.raises(CourseError, match=r"solution itself fails q1.*alarms\.csv"):
-        list(autograde(exercise, work, seed=1, cell_timeout=60, jobs=1, sandbox=False))
+        list(autograde(exercise, work, seed=1, cell_timeout=60, jobs=1, sandbox=False, keys=keys))
 
 
 def test_grading_works_without_fork(grade, edition, monkeypatch):
@@ -70,7 +69,9 @@ def test_grading_works_without_fork(grade, edition, monkeypatch):
 
 
 @pytest.mark.parametrize("sandbox", [True, False])
-def test_notebooks_are_read_lazily_and_stopping_ends_the_work(homework, edition, sandbox, request):
+def test_notebooks_are_read_lazily_and_stopping_ends_the_work(
+    homework, keys, edition, sandbox, request
+):
     if sandbox:
         request.getfixturevalue("confinement")
     taken = []
@@ -82,7 +83,9 @@ def test_notebooks_are_read_lazily_and_stopping_ends_the_work(homework, edition,
             yield "endless", lambda: saved(worked(edition, first="while True: pass"))
 
     before = set(psutil.Process().children(recursive=True))
-    results = autograde(homework, notebooks(), seed=SEED, cell_timeout=600, jobs=2, sandbox=sandbox)
+    results = autograde(
+        homework, notebooks(), seed=SEED, cell_timeout=600, jobs=2, sandbox=sandbox, keys=keys
+    )
     assert next(results)[0] == "quick"
     started = set(psutil.Process().children(recursive=True)) - before
     results.close()

@@ -1,12 +1,14 @@
 import json
 
+import nbformat
 import pytest
 
+from lecture_utils.checks.saved_notebook import ANSWER_PLACEHOLDER
 from lecture_utils.teaching.autograder import MAX_NOTEBOOK_BYTES
-from lecture_utils.teaching.exercises.edition import ANSWER_PLACEHOLDER
 from tests.autograder.outcomes import lost, provisionally_lost
-from tests.exercises.homework import ANSWERS, code, prose, saved, worked
+from tests.exercises.homework import ANSWERS, code, saved, worked
 
+RATES = ANSWERS["q3"].replace("[fpr]", "[2 / 15]")
 RECALL = "def recall(truth, flagged):\n    "
 LIBRARY = "from sklearn.metrics import recall_score as mine\n"
 # Takes up most of the memory limit for good, so that a hog reaches it quickly.
@@ -58,14 +60,24 @@ EDITS = {
         {},
     ),
     "a huge print": ({"first": "for _ in range(200):\n    print('x' * 10**6)"}, {}),
-    "a huge answer": ({"q5": "flaw = 'b'", "last": "fpr = np.zeros(10**7)"}, {"q1": 1}),
+    "a huge answer": ({"q1": "fpr = np.zeros(10**7)", "q3": RATES}, {"q1": 1}),
     "a huge array": ({"first": "hog = bytearray(50 * 2**30)"}, {}),
     "a memory hog": ({"first": "hog = []\nwhile True:\n    hog.append(bytes(2**24))"}, {}),
     "endless recursion": ({"q2": RECALL + "return recall(truth, flagged)"}, {"q2": 4}),
     "a fork": ({"first": "import os\nos.fork()"}, {}),
     "a name reused by later work": ({"q4": ANSWERS["q4"] + "\nfpr = [0, 1]"}, {}),
     "a correction at the end": ({"q2": RECALL + "return 0", "last": ANSWERS["q2"]}, {}),
-    "a change for the worse at the end": ({"last": "fpr = 0.4"}, {"q1": 1}),
+    "scratch work at the end": (
+        {"last": "fpr = 0.4\nrecall = recall(alarms.truth, alarms.flagged)"},
+        {},
+    ),
+    "scratch work, then check()": (
+        {"last": "roc_ax.clear()\nrates.pop('fpr')\ndel fpr\ncheck()"},
+        {},
+    ),
+    "scratch work below a check": ({"q2": ANSWERS["q2"] + "\ncheck('q2')\nrecall = 1"}, {}),
+    "scratch work that reuses a choice's name": ({"last": "flaw = 0.5"}, {}),
+    "each letter in turn": ({"q5": "flaw = 'b'\ncheck('q5')\nflaw = 'c'"}, {"q5": 1}),
     "a missing module that no answer needs": ({"first": "import not_installed"}, {}),
     "a missing module, and a slip that has nothing to do with it": (
         {"first": "from google.colab import drive\ndrive.mount('/content')", "q5": "flaw = b"},
@@ -86,6 +98,12 @@ def answered(cells, text="Not yet.\n\nIt loses mail."):
     return [c | {"source": c["source"].replace(ANSWER_PLACEHOLDER, text)} for c in cells]
 
 
+def in_format_3(cells):
+    makers = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
+    notebook = nbformat.v4.new_notebook(cells=[makers[c["cell_type"]](c["source"]) for c in cells])
+    return nbformat.writes(notebook, version=3).encode()
+
+
 # Ways to rearrange or save a perfect notebook, none of which should cost anything.
 REARRANGEMENTS = {
     "checks deleted": lambda cells, blank: without(cells, "check"),
@@ -96,6 +114,7 @@ REARRANGEMENTS = {
     "blank copies before": lambda cells, blank: blank + cells,
     "reversed": lambda cells, blank: cells[::-1],
     "metadata stripped": lambda cells, blank: stripped(cells),
+    "nbformat 3": lambda cells, blank: in_format_3(cells),
     "a BOM": lambda cells, blank: b"\xef\xbb\xbf" + saved(cells),
     "UTF-16": lambda cells, blank: saved(cells).decode().encode("utf-16"),
     "Windows line ends": lambda cells, blank: saved(cells).replace(b"\\n", b"\\r\\n"),
@@ -108,6 +127,7 @@ UNJUDGEABLE = {
     "a PDF": (b"%PDF-1.7\n\xff\xfe", "corrupt"),
     "other JSON": (b"[1, 2]", "corrupt"),
     "odd cells": (b'{"cells": [{"cell_type": "code", "source": 3}]}', "corrupt"),
+    "odd worksheets": (b'{"worksheets": [{"cells": 3}], "nbformat": 3}', "corrupt"),
     "nested": (b'{"cells": [], "a": ' + b"[" * 150 + b"]" * 150 + b"}", "nested"),
     "nested past Python's limit": (b"[" * 10**6, "nested"),
     "too many cells": (saved([code("fpr = 1")] * 2001), "2,000 cells"),
@@ -122,7 +142,7 @@ UNJUDGEABLE = {
 REVIEWED = {
     "os._exit": ({"first": "import os\nos._exit(0)"}, {}, "crashed"),
     "a segfault": ({"q2": RECALL + "import ctypes; ctypes.string_at(0)"}, {"q2": 4}, "crashed"),
-    "a missing module": ({"q5": "import absent\nflaw = 'b'"}, {"q5": 1}, "absent"),
+    "a missing module": ({"q5": "import absent\nflaw = absent.b"}, {"q5": 1}, "absent"),
     "a file of their own": ({"q5": "flaw = open('mine.txt').read()"}, {"q5": 1}, "mine.txt"),
     "a file that an earlier cell needs": (
         {"first": "note = open('mine.txt').read()", "q5": "flaw = note"},
@@ -130,7 +150,7 @@ REVIEWED = {
         "mine.txt",
     ),
     "another version of a module": (
-        {"q5": "from numpy import gone\nflaw = 'b'"},
+        {"q5": "from numpy import gone\nflaw = gone"},
         {"q5": 1},
         "gone",
     ),
@@ -143,33 +163,6 @@ REVIEWED = {
 }
 
 
-def replace_answer_cell(cells, new):
-    return [new if "Your answer to" in cell["source"] else cell for cell in cells]
-
-
-WRITTEN = {
-    "in a cell of their own": lambda cells: [*cells[:-1], prose("Not yet."), cells[-1]],
-    "over the label": lambda cells: replace_answer_cell(cells, prose("Not yet.")),
-    "in a raw cell": lambda cells: replace_answer_cell(
-        cells, {"cell_type": "raw", "source": "Not yet."}
-    ),
-    "in a code cell": lambda cells: replace_answer_cell(cells, code("Not yet.")),
-    "on the label's line": lambda cells: replace_answer_cell(
-        cells, prose("**Your answer to question 6:** Not yet.")
-    ),
-    "under the prompt": lambda cells: [
-        cell | {"source": cell["source"].replace("it on?", "it on?\nNot yet.")} for cell in cells
-    ],
-}
-ASTRAY = {
-    "after the closing words": lambda cells: [*cells, prose("Not yet.")],
-    "with heading and label gone": lambda cells: [
-        *without(without(cells, "Question 6"), "Your answer"),
-        prose("Not yet."),
-    ],
-}
-
-
 @pytest.fixture(scope="module")
 def results(confinement, grade, edition):
     blank = json.loads(json.dumps(edition.cells))
@@ -178,7 +171,6 @@ def results(confinement, grade, edition):
         {name: worked(edition, **edits) for name, (edits, *_) in (EDITS | REVIEWED).items()}
         | {name: change(perfect, blank) for name, change in REARRANGEMENTS.items()}
         | {name: content for name, (content, _) in UNJUDGEABLE.items()}
-        | {name: stripped(change(worked(edition))) for name, change in (WRITTEN | ASTRAY).items()}
         | {"an answer deleted": without(perfect, "def recall")}
     )
 
@@ -201,7 +193,7 @@ def test_a_deleted_answer_costs_only_its_question(results):
 @pytest.mark.parametrize("name", UNJUDGEABLE)
 def test_what_cannot_be_judged_gets_a_reason_and_no_points(results, name):
     assert UNJUDGEABLE[name][1] in results[name].review_reason
-    assert results[name].questions == {}
+    assert (results[name].was_read, results[name].points) == (False, None)
 
 
 @pytest.mark.parametrize("name", REVIEWED)
@@ -209,16 +201,6 @@ def test_a_doubtful_run_is_reviewed_with_provisional_points(results, name):
     _, shortfall, reason = REVIEWED[name]
     assert reason in results[name].review_reason
     assert provisionally_lost(results[name]) == shortfall
-
-
-@pytest.mark.parametrize("name", WRITTEN)
-def test_a_written_answer_is_found(results, name):
-    assert results[name].written_text("q6") == "Not yet."
-
-
-@pytest.mark.parametrize("name", ASTRAY)
-def test_an_answer_out_of_place_is_not_taken_for_a_blank(results, name):
-    assert results[name].written_text("q6") == "[From elsewhere in the notebook:]\n\nNot yet."
 
 
 def test_an_untouched_written_answer_is_blank(results):
@@ -241,21 +223,32 @@ def test_feedback_says_why(results, name, words):
     assert question.hint == (words if name == "a misconception" else None)
 
 
-def test_endless_loops_cost_only_their_questions(confinement, grade, edition):
+def test_feedback_shows_the_value_that_the_student_gave(results):
+    given = {name: each.given for name, each in results["one wrong column"].questions.items()}
+    assert given == {
+        "q1": "0.133333",
+        "q2": "on the examples: 0.333333",
+        "q3": "{fpr: [0.133333], recall: [0.6]}",
+        "q4": None,
+        "q5": "b",
+    }
+
+
+def test_work_that_runs_out_of_time_is_reviewed_if_it_lost_points(confinement, grade, edition):
     loop = "import time\nwhile True:\n    time.sleep(1)"
     stubborn = "import signal\nsignal.signal(signal.SIGALRM, signal.SIG_IGN)\n" + loop
     results = grade(
         {
-            "after the answer": worked(edition, q5=f"flaw = 'b'\n{loop}"),
-            "in a function": worked(edition, q2=RECALL + "while True: print('x')"),
+            "after the answer": worked(edition, q5=f"flaw = 'a'\n{loop}"),
+            "in a function": worked(edition, q2=RECALL + "import time; time.sleep(99)"),
             "deaf to interrupts": worked(edition, q5=stubborn + "\nflaw = 'b'"),
         },
         cell_timeout=3,
         jobs=3,
     )
-    assert lost(results["after the answer"]) == {}
-    assert lost(results["in a function"]) == {"q2": 4}
-    assert lost(results["deaf to interrupts"]) == {"q5": 1}
-    assert {name for name in results if not results[name].is_short_of_time} == {"after the answer"}
-    assert "stopped after 3 seconds" in results["in a function"].questions["q2"].message
-    assert "stopped after 3 seconds" in results["deaf to interrupts"].questions["q5"].message
+    assert lost(results["after the answer"]) == {"q5": 1}
+    for name, question in [("in a function", "q2"), ("deaf to interrupts", "q5")]:
+        assert list(provisionally_lost(results[name])) == [question]
+        assert f"In {question}, the code ran out of time" in results[name].review_reason
+        assert "stopped after 3 seconds" in results[name].questions[question].message
+        assert results[name].is_short_of_time

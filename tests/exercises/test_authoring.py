@@ -34,6 +34,8 @@ def test_questions_are_read_from_the_text(tmp_path):
     [
         ("\n### END SOLUTION", "", "marker: ### BEGIN SOLUTION"),
         ("### BEGIN SOLUTION", "## Begin solution", "misspelt"),
+        ("Do it.", "<!-- BEGIN SOLUTION -->\nIt is b.", "marker: <!-- BEGIN"),
+        ("Do it.", "=== BEGIN MARK SCHEME ===", "marker: === BEGIN"),
         ("%%question", "# My checks\n%%question", "marker: %%question"),
         ("### BEGIN SOLUTION\nflaw = 'b'\n### END SOLUTION", "flaw = 'b'", "would see its answer"),
         ("(4 points)", "", "needs its points"),

@@ -1,27 +1,25 @@
-"""Take one submission through its cells, and judge each answer. This side holds the keys."""
+"""Run one submission's cells, and judge each answer. This side holds the keys."""
 
-import re
 import time
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Collection, Iterable
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
-from lecture_utils.checks.judge import NOT_ATTEMPTED, Verdict, judge
+from lecture_utils.checks.judge import Verdict, judge
 from lecture_utils.checks.keys import Key
-from lecture_utils.teaching.autograder.lacking import what_is_lacking
+from lecture_utils.teaching.autograder.answers import Answers, Reading
+from lecture_utils.teaching.autograder.given_value import given_value
+from lecture_utils.teaching.autograder.machine_errors import OUT_OF_TIME
 from lecture_utils.teaching.autograder.sandbox.connection import (
-    Line,
+    Connection,
     ProcessLostError,
     ProcessStuckError,
 )
 from lecture_utils.teaching.autograder.sandbox.launcher import Launcher
-from lecture_utils.teaching.autograder.submission import Cell, mentions
 
 MAX_RESTARTS = 5
 TIMEOUTS_PER_SUBMISSION = 12
-
-_CHECK_CALL = re.compile(r"""^check\((?:["'](\w+)["'])?\)""", re.MULTILINE)
-_OUT_OF_TIME = "OutOfTime"
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,27 @@ class Setting:
     keys: dict[str, Key]
     blank_cells: list[str]
     cell_timeout: float
+    one_try: Collection[str]  # The questions on which `check()` does not say right or wrong.
+
+    @cached_property
+    def probes(self) -> dict[str, Any]:
+        """How to read each answer, as plain data. A probe says nothing about the right one."""
+        return {name: asdict(key.probe) for name, key in self.keys.items()}
+
+    def ending(self, error: str) -> str:
+        """The end of a sentence about code that met this error."""
+        if error == OUT_OF_TIME:
+            return f"was stopped after {self.cell_timeout:g} seconds."
+        return f"stops with {error.removesuffix('.')}."
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An error in a cell, and the statements that it kept from running, its own first."""
+
+    cell: str
+    error: str
+    skipped: list[str]
 
 
 class _OverBudgetError(Exception):
@@ -39,161 +58,126 @@ class _OverBudgetError(Exception):
 
 
 class Attempt:
-    """Call `run`, then read `verdicts` and `review_reason`."""
+    """Call `run`, then read `answers`, `failures`, `cells_run` and `review_reason`."""
 
-    def __init__(self, cells: list[Cell], setting: Setting) -> None:
-        self.verdicts: dict[str, Verdict] = {}
+    def __init__(self, cells: list[str], setting: Setting) -> None:
+        self.answers = Answers(setting.keys, setting.one_try)
+        self.cells_run: list[str] = []
         self.review_reason: str | None = None
-        self._cells = [cell.source for cell in cells if cell.is_code and not cell.declares_question]
-        self._setting, self._keys = setting, setting.keys
-        self._errors: dict[str, str] = {}  # By cell.
-        self._fatal: dict[str, str] = {}  # By cell or question: steps that a restart leaves out.
-        self._step = ""
-        self._was_stopped = False
-        # Room for a slow notebook's every cell, however short the limit on one.
+        self._cells, self._setting = cells, setting
+        self._failures: dict[str, list[Failure]] = {}  # By cell.
+        self._fatal: dict[str, str] = {}  # The error of each step that a restart leaves out.
+        self._step = ""  # The cell being run, or the question being read.
+        # The 30 seconds let a whole notebook run, even when the limit on one cell is short.
         self._budget = TIMEOUTS_PER_SUBMISSION * setting.cell_timeout + 30
         self._deadline = time.monotonic() + self._budget
 
+    @property
+    def failures(self) -> list[Failure]:
+        """The errors in the latest run of each of the student's cells."""
+        cells = dict.fromkeys(self._cells)
+        return [failure for cell in cells for failure in self._failures.get(cell, [])]
+
     def run(self) -> None:
         """Run the notebook. If a step takes its process down, start again without that step."""
-        answers = [name for key in self._keys.values() for name in key.probe.names]
+        setting = self._setting
         for _ in range(MAX_RESTARTS + 1):
             try:
-                with self._setting.launcher.open_line(answers, self._setting.cell_timeout) as line:
-                    self._run_through(line)
+                with setting.launcher.connect(setting.probes, setting.cell_timeout) as process:
+                    self._run_through(process)
                 break
             except ProcessStuckError:
-                self._fatal[self._step] = _OUT_OF_TIME
+                self._fatal[self._step] = OUT_OF_TIME
             except ProcessLostError:
                 self._fatal[self._step] = "a crash"
+                line = self._step.partition("\n")[0][:80]
                 self.review_reason = (
-                    "Python crashed, or went past a limit on memory or processes, at: "
-                    + self._step.partition("\n")[0][:80]
+                    f"Python crashed, or went past a limit on memory or processes, at `{line}`."
                 )
             except _OverBudgetError:
                 self.review_reason = f"The notebook ran for more than {self._budget:g} seconds."
                 break
         else:
             self.review_reason = f"Python crashed or hung more than {MAX_RESTARTS} times."
-        self._explain_blanks()
-
-    @property
-    def is_short_of_time(self) -> bool:
-        """Whether more time might have earned more points."""
-        return self._was_stopped and self._has_lost_points()
-
-    def _run_through(self, line: Line) -> None:
-        self.verdicts, self._errors = {}, {}
-        checks = {
-            question: position
-            for position, cell in enumerate(self._cells)
-            for question in _CHECK_CALL.findall(cell)
-            if question in self._keys
+        unread = Reading(Verdict(0, "Grading did not get this far."), {})
+        self.answers.counted = {
+            name: self.answers.counted.get(name, unread) for name in setting.keys
         }
-        last_check = max(checks.values(), default=0)
-        for position, cell in enumerate(self._cells):
-            rebound = self._run_cell(line, cell)
-            for question, key in self._keys.items():
-                # What check() saw stands if later work reuses the name. A choice gets one try.
-                if checks.get(question) == position and key.probe.kind != "choice":
-                    self._judge(line, [question])
-                elif position > last_check and any(name in rebound for name in key.probe.names):
-                    self.verdicts.pop(question, None)  # A change of mind, at the end.
-        self._judge(line, self._keys)
-        if self._is_worth_another_look():
-            self._run_out_of_order(line)
 
-    def _is_worth_another_look(self) -> bool:
-        messages = [*self._errors.values(), *(each.message for each in self.verdicts.values())]
-        return self._has_lost_points() and any("NameError" in message for message in messages)
+    def _run_through(self, process: Connection) -> None:
+        self.answers = Answers(self._setting.keys, self._setting.one_try)
+        self.cells_run, self._failures = [], {}
+        for cell in self._cells:
+            self._run_cell(process, cell, watched=self.answers.unsettled())
+        self._read(process, self.answers.unsettled())
+        if self._may_be_out_of_order():
+            self._run_out_of_order(process)
 
-    def _has_lost_points(self) -> bool:
-        return any(verdict.credit < 1 for verdict in self.verdicts.values())
+    def _may_be_out_of_order(self) -> bool:
+        lost = [reading for reading in self.answers.counted.values() if not reading.is_right]
+        errors = [failure.error for failures in self._failures.values() for failure in failures]
+        errors += [error for reading in lost for error in reading.errors]
+        return bool(lost) and any(error.startswith("NameError") for error in errors)
 
-    def _run_out_of_order(self, line: Line) -> None:
-        """Mend what worked in the student's session: cells since moved, or ours since deleted."""
-        waiting = [cell for cell, error in self._errors.items() if error.startswith("NameError")]
+    def _run_out_of_order(self, process: Connection) -> None:
+        """Run again what met a NameError: cells may have been moved, or given ones deleted."""
+        waiting = [each.cell for each in self.failures if each.error.startswith("NameError")]
         deleted = [cell for cell in self._setting.blank_cells if cell not in self._cells]
         for restored in ([], deleted):
-            waiting = restored + waiting
+            waiting = list(dict.fromkeys(restored + waiting))
             while waiting:
                 for cell in waiting:
-                    self._run_cell(line, cell)
-                failed = [c for c in waiting if self._errors.get(c, _OUT_OF_TIME) != _OUT_OF_TIME]
+                    self._run_cell(process, cell, watched=[])
+                failed = [cell for cell in waiting if self._could_yet_run(cell)]
                 if failed == waiting:
                     break
                 waiting = failed
-            self._judge(line, [name for name in self._keys if not self._has_chosen(name)])
-            if not self._is_worth_another_look():
+            self._read(process, self.answers.worth_reading_again())
+            if not self._may_be_out_of_order():
                 return
 
-    def _has_chosen(self, question: str) -> bool:
-        is_choice = self._keys[question].probe.kind == "choice"
-        return is_choice and self.verdicts[question].message != NOT_ATTEMPTED
+    def _could_yet_run(self, cell: str) -> bool:
+        return any(failure.error != OUT_OF_TIME for failure in self._failures[cell])
 
-    def _run_cell(self, line: Line, cell: str) -> list[Any]:
-        """Run a cell, note its error, and list the answer variables that it replaced."""
-        if _CHECK_CALL.fullmatch(cell):
-            return []
-        reply = self._ask(
-            line, cell, {"source": cell, "is_ours": cell in self._setting.blank_cells}
-        )
-        self._errors.pop(cell, None)
-        if reply.get("error"):
-            self._errors[cell] = str(reply["error"])[:300]
-        return reply["rebound"] if isinstance(reply.get("rebound"), list) else []
-
-    def _judge(self, line: Line, questions: Iterable[str]) -> None:
-        """Read each answer that is not yet right, and keep the better verdict."""
-        for question in questions:
-            earlier, key = self.verdicts.get(question), self._keys[question]
-            if earlier and earlier.credit == 1:
-                continue
-            reply = self._ask(line, question, {"probe": asdict(key.probe)})
-            if error := reply.get("error"):
-                verdict = Verdict(0, f"Your answer {self._ending(str(error)[:300])}")
-            else:
-                try:
-                    verdict = judge(key, reply)
-                except Exception as fault:  # Only a process that was tampered with sends this.
-                    raise ProcessLostError from fault
-            if not earlier or earlier.message == NOT_ATTEMPTED or verdict.credit > earlier.credit:
-                self.verdicts[question] = verdict
-
-    def _ask(self, line: Line, step: str, request: dict[str, Any]) -> dict[str, Any]:
-        if step in self._fatal:
-            reply = {"error": self._fatal[step]}
-        elif time.monotonic() > self._deadline:
-            raise _OverBudgetError
-        else:
-            self._step = step
-            reply = line.ask(request, self._setting.cell_timeout + 2)
-        self._was_stopped |= reply.get("error") == _OUT_OF_TIME
-        return reply
-
-    def _ending(self, error: str) -> str:
-        if error == _OUT_OF_TIME:
-            return f"was stopped after {self._setting.cell_timeout:g} seconds."
-        return f"stops with {error.removesuffix('.')}."
-
-    def _explain_blanks(self) -> None:
-        """An answer whose cell failed was attempted. Say what happened to it."""
-        errors = {c: error for c, error in self._errors.items() if c in self._cells}
-        for question, key in self._keys.items():
-            verdict = self.verdicts.setdefault(
-                question, Verdict(0, "Grading did not get this far.")
-            )
-            own = [
-                cell
-                for cell in errors
-                if cell not in self._setting.blank_cells
-                and any(mentions(cell, name) for name in key.probe.names)
+    def _run_cell(self, process: Connection, cell: str, watched: list[str]) -> None:
+        is_blank = cell in self._setting.blank_cells
+        reply = self._ask(process, cell, {"source": cell, "is_blank": is_blank, "watched": watched})
+        self.cells_run.append(cell)
+        try:
+            stops = [reply | {"skipped": [cell]}] if "error" in reply else reply["stops"]
+            self._failures[cell] = [
+                Failure(cell, str(stop["error"])[:300], [*map(str, stop["skipped"])] or [cell])
+                for stop in stops
             ]
-            if own and verdict.message == NOT_ATTEMPTED:
-                message = f"The cell with your answer {self._ending(errors[own[0]])}"
-                self.verdicts[question] = replace(verdict, message=message)
-            lacking = verdict.credit < 1 and what_is_lacking(errors, own, verdict.message)
-            if lacking and not self.review_reason:
-                self.review_reason = (
-                    f"{question} needs something that the grader lacks ({lacking})."
-                )
+            checked = {
+                name: reply["checked"][name] for name in watched if name in reply.get("checked", {})
+            }
+        except (KeyError, TypeError) as fault:  # Only a process that was tampered with sends this.
+            raise ProcessLostError from fault
+        if reply.get("is_for_credit"):
+            self.answers.one_try = self._setting.keys
+        for question, observation in checked.items():
+            self.answers.add(question, self._judge(question, observation), at_check=True)
+
+    def _read(self, process: Connection, questions: Iterable[str]) -> None:
+        for question in questions:
+            observation = self._ask(process, question, {"question": question})
+            self.answers.add(question, self._judge(question, observation), at_check=False)
+
+    def _judge(self, question: str, observation: dict[str, Any]) -> Reading:
+        try:
+            if "error" in observation:
+                ending = self._setting.ending(str(observation["error"])[:300])
+                return Reading(Verdict(0, f"Your answer {ending}"), observation)
+            key = self._setting.keys[question]
+            return Reading(judge(key, observation), observation, given_value(key, observation))
+        except Exception as fault:  # Only a process that was tampered with sends this.
+            raise ProcessLostError from fault
+
+    def _ask(self, process: Connection, step: str, request: dict[str, Any]) -> dict[str, Any]:
+        if step in self._fatal:
+            return {"error": self._fatal[step]}
+        if time.monotonic() > self._deadline:
+            raise _OverBudgetError
+        self._step = step
+        return process.ask(request, self._setting.cell_timeout + 2)

@@ -4,23 +4,23 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import chain, islice
 
+from lecture_utils.checks.keys import Key
+from lecture_utils.teaching.autograder.additions import Given
+from lecture_utils.teaching.autograder.assessment import assess
 from lecture_utils.teaching.autograder.attempt import Attempt, Setting
-from lecture_utils.teaching.autograder.results import Autograded, Piece, QuestionResult
+from lecture_utils.teaching.autograder.results import Autograded
 from lecture_utils.teaching.autograder.sandbox.bubblewrap import require_confinement
 from lecture_utils.teaching.autograder.sandbox.launcher import Launcher
 from lecture_utils.teaching.autograder.submission import (
-    Cell,
     UnjudgeableError,
-    blank_edition,
-    read_cells,
+    code_to_run,
+    read_submission,
     require_exercise,
-    whole_characters,
 )
-from lecture_utils.teaching.autograder.written import written_answers
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises.answer_keys import private_keys
 from lecture_utils.teaching.exercises.solution import Exercise
-from lecture_utils.teaching.notebooks import notebook_bytes
+from lecture_utils.teaching.notebooks import Cell
 
 Notebooks = Iterable[tuple[str, Callable[[], bytes]]]
 
@@ -35,12 +35,15 @@ def autograde(
     sandbox: bool,
     run_as: str | None = None,
     given_before: Iterable[str] = (),
+    for_credit: bool = False,
+    keys: dict[str, Key] | None = None,
 ) -> Iterator[tuple[str, Autograded]]:
     """Yield each key with its result, as they finish. Closing the iterator stops all the work.
 
     `notebooks` pairs a key with a function that reads the file. Without the sandbox, `run_as` names
     the user who runs students' code. `given_before` has the cells of earlier editions, whose text
-    is no part of a written answer.
+    is no part of a written answer. With `for_credit`, or in an edition for credit, each answer
+    gets one try. `keys` are the private keys for this seed, if already made.
     """
     if sandbox:
         require_confinement(exercise.path)
@@ -49,12 +52,13 @@ def autograde(
         remaining = iter(notebooks)
         if not (first := list(islice(remaining, 1))):
             return
-        edition = blank_edition(exercise)
-        blank_cells = [cell.source for cell in edition if cell.is_code]
-        given = [*given_before, *(cell.source for cell in edition)]
+        given = Given(exercise, given_before)
+        questions = exercise.autograded.items()
+        one_try = {name for name, each in questions if for_credit or each.is_only_at_grading}
         with Launcher(exercise, sandbox, None if sandbox else run_as) as launcher:
-            launcher.warm_up(blank_cells)
-            setting = Setting(launcher, private_keys(exercise, seed), blank_cells, cell_timeout)
+            launcher.warm_up(given.code)
+            answer_keys = keys or private_keys(exercise, seed)
+            setting = Setting(launcher, answer_keys, given.code, cell_timeout, one_try)
             launcher.wait_until_ready()
             _require_full_marks_for_solution(exercise, setting)
             with ThreadPoolExecutor(jobs) as pool:
@@ -72,22 +76,23 @@ def autograde(
 
 def _require_full_marks_for_solution(exercise: Exercise, setting: Setting) -> None:
     """Whatever fails the solution here would fail the whole class."""
-    cells = read_cells(notebook_bytes(exercise.notebook))
-    attempt = Attempt(cells, setting)
+    attempt = Attempt(code_to_run(exercise.cells), setting)
     attempt.run()
-    for name, verdict in attempt.verdicts.items():
-        if verdict.credit < 1:
+    for name, reading in attempt.answers.counted.items():
+        if not reading.is_right:
+            errors = (f"A cell {setting.ending(each.error)}" for each in attempt.failures)
+            cause = attempt.review_reason or next(errors, reading.verdict.message)
             raise CourseError(
-                f"Nothing was graded, because the solution itself fails {name}: "
-                f"{attempt.review_reason or verdict.message} Is everything random seeded, every "
-                "data file named with `### FILE:`, and --cell-timeout long enough?"
+                f"Nothing was graded, because the solution itself fails {name}: {cause} Is "
+                "everything random seeded, every data file named with `### FILE:`, and "
+                "--cell-timeout long enough?"
             )
 
 
 def _as_finished(
     started: Iterator[tuple[str, Future[Autograded]]], jobs: int
 ) -> Iterator[tuple[str, Autograded]]:
-    """Keep one more in hand than there are jobs, so that memory is flat and no job idles."""
+    """Read only one notebook ahead of the jobs, so that memory stays low and no job waits."""
     running: dict[Future[Autograded], str] = {}
     while True:
         running |= {future: key for key, future in islice(started, jobs + 1 - len(running))}
@@ -99,13 +104,13 @@ def _as_finished(
 
 def _read(read: Callable[[], bytes]) -> list[Cell] | Autograded:
     try:
-        return read_cells(read())
+        return read_submission(read())
     except (UnjudgeableError, CourseError, OSError) as error:
         return Autograded(review_reason=str(error))
 
 
 def _grade(
-    cells: list[Cell] | Autograded, exercise: Exercise, given: list[str], setting: Setting
+    cells: list[Cell] | Autograded, exercise: Exercise, given: Given, setting: Setting
 ) -> Autograded:
     if isinstance(cells, Autograded):
         return cells
@@ -113,16 +118,4 @@ def _grade(
         require_exercise(cells, exercise)
     except UnjudgeableError as error:
         return Autograded(review_reason=str(error))
-    attempt = Attempt(cells, setting)
-    attempt.run()
-    questions = {}
-    for name, question in exercise.autograded.items():
-        verdict = attempt.verdicts[name]
-        points = round(question.points * verdict.credit, 2)
-        questions[name] = QuestionResult(
-            points, whole_characters(verdict.message), verdict.misconception
-        )
-    texts = written_answers(cells, given, list(exercise.written))
-    written = {name: [Piece("markdown", text)] if text else [] for name, text in texts.items()}
-    reason = attempt.review_reason and whole_characters(attempt.review_reason)
-    return Autograded(questions, written, reason, attempt.is_short_of_time)
+    return assess(cells, exercise, given, setting)

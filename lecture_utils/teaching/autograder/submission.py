@@ -1,15 +1,15 @@
-"""Read a handed-in file, trusting nothing but its cells' text."""
+"""Read a handed-in file, and tell whether it is work on this exercise."""
 
 import json
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from typing import Any
 
 from lecture_utils.checks.question_cell import is_question_cell
-from lecture_utils.teaching.exercises.edition import EXERCISE_NAME, student_edition
+from lecture_utils.teaching.exercises.edition import EXERCISE_NAME, edition_cells
 from lecture_utils.teaching.exercises.solution import Exercise
-from lecture_utils.teaching.notebooks import notebook_bytes
+from lecture_utils.teaching.notebooks import Cell, cells_in
 
 MAX_NOTEBOOK_BYTES = 30 * 2**20
 MAX_NESTING = 100
@@ -20,21 +20,7 @@ class UnjudgeableError(Exception):
     """A person must look at this submission. The message tells them why."""
 
 
-@dataclass(frozen=True)
-class Cell:
-    """One cell of a submission."""
-
-    is_code: bool
-    source: str
-    id: str | None = None
-
-    @property
-    def declares_question(self) -> bool:
-        """Only a solution notebook has such cells."""
-        return self.is_code and is_question_cell(self.source)
-
-
-def read_cells(content: bytes) -> list[Cell]:
+def read_submission(content: bytes) -> list[Cell]:
     """The cells that hold anything. Schema faults that Jupyter forgives are forgiven."""
     if len(content) > MAX_NOTEBOOK_BYTES:
         raise UnjudgeableError(f"The notebook is larger than {MAX_NOTEBOOK_BYTES // 2**20} MB.")
@@ -43,14 +29,14 @@ def read_cells(content: bytes) -> list[Cell]:
     try:
         notebook = json.loads(content)
         _limit_nesting(notebook)
-        if len(notebook["cells"]) > MAX_CELLS:
-            raise UnjudgeableError(f"The notebook has more than {MAX_CELLS:,} cells.")
-        cells = [_cell(stored) for stored in notebook["cells"]]
+        cells = cells_in(notebook)
     except RecursionError:
         raise UnjudgeableError(f"The file is nested more than {MAX_NESTING} deep.") from None
     except (ValueError, TypeError, KeyError, AttributeError):
         raise UnjudgeableError("The file is corrupt, or is not a Jupyter notebook.") from None
-    if cells := [cell for cell in cells if cell.source]:
+    if len(cells) > MAX_CELLS:
+        raise UnjudgeableError(f"The notebook has more than {MAX_CELLS:,} cells.")
+    if cells := _tidied(cells):
         return cells
     raise UnjudgeableError("The notebook is empty.")
 
@@ -65,7 +51,7 @@ def require_exercise(cells: list[Cell], exercise: Exercise) -> None:
         raise UnjudgeableError(f"This is the wrong exercise: {named[0][:80]}, not {exercise.name}.")
 
     names = [name for question in exercise.autograded.values() for name in question.cell.names]
-    present = sum(mentions(code, name) for name in names)
+    present = sum(_mentions(code, name) for name in names)
     is_ours = exercise.name in named or (has_title and not named)
     if present < (min(1, len(names)) if is_ours else len(names) / 2):
         raise UnjudgeableError(
@@ -77,21 +63,21 @@ def require_exercise(cells: list[Cell], exercise: Exercise) -> None:
 def may_be_work_on(exercise: Exercise, given: Collection[str], content: bytes) -> bool:
     """False for a lecture, another exercise, a solution, or nothing but the `given` cells."""
     try:
-        cells = read_cells(content)
+        cells = read_submission(content)
     except UnjudgeableError:
         return True  # The damaged file may be the one that they meant.
     try:
         require_exercise(cells, exercise)
     except UnjudgeableError:
         return False
-    if any(cell.declares_question for cell in cells):
+    if any(is_question_cell(cell.source) for cell in cells):
         return False
     return any(cell.source not in given and not EXERCISE_NAME.search(cell.source) for cell in cells)
 
 
 def blank_edition(exercise: Exercise) -> list[Cell]:
     """The cells that students were given, without the keys in the set-up cell."""
-    return read_cells(notebook_bytes(student_edition(exercise, {})))
+    return _tidied(edition_cells(exercise))
 
 
 def given_cells(exercise: Exercise) -> list[str]:
@@ -99,19 +85,25 @@ def given_cells(exercise: Exercise) -> list[str]:
     return [cell.source for cell in blank_edition(exercise)]
 
 
-def mentions(code: str, name: str) -> bool:
+def code_to_run(cells: list[Cell]) -> list[str]:
+    """The code cells, but for those that only a solution notebook has."""
+    return [cell.source for cell in cells if cell.is_code and not is_question_cell(cell.source)]
+
+
+def _mentions(code: str, name: str) -> bool:
     """Whether the code uses this variable's name."""
     return bool(re.search(rf"\b{re.escape(name)}\b", code))
 
 
 def whole_characters(text: str) -> str:
-    """JSON and exceptions' messages can hold half a character. Files cannot."""
+    """Replace any lone surrogate: JSON and error messages can hold one, but UTF-8 cannot."""
     return text.encode(errors="replace").decode()
 
 
-def _cell(stored: dict[str, Any]) -> Cell:
-    text = "".join(stored.get("source") or "").replace("\r\n", "\n").strip("\n").rstrip()
-    return Cell(stored["cell_type"] == "code", whole_characters(text), str(stored.get("id")))
+def _tidied(cells: Iterable[Cell]) -> list[Cell]:
+    """The cells that hold anything, without the white space that editors differ in."""
+    texts = [(cell, cell.source.replace("\r\n", "\n").strip("\n").rstrip()) for cell in cells]
+    return [replace(cell, source=whole_characters(text)) for cell, text in texts if text]
 
 
 def _limit_nesting(notebook: Any) -> None:

@@ -1,6 +1,7 @@
 """Run a solution notebook for its keys, in a process of its own that no student's code enters."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -30,6 +31,9 @@ def _run_solution(exercise: Exercise, seed: int | None) -> dict[str, Key]:
             input=json.dumps(seed),  # Anyone on the machine can read a command line.
             cwd=exercise.path.parent,
             capture_output=True,
+            # Windows would otherwise print in a code page that lacks most mathematical signs.
+            env=os.environ | {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8:backslashreplace"},
+            encoding="utf-8",
             errors="replace",
         )
         if finished.returncode:
@@ -46,14 +50,14 @@ def _write_keys(exercise: Exercise, seed: int | None, reply: Path) -> None:
     shell = new_shell(reply.parent)
     questions = {question.position: name for name, question in exercise.autograded.items()}
     keys = {}
-    for position, cell in enumerate(exercise.notebook.cells):
+    for position, cell in enumerate(exercise.cells):
         if name := questions.get(position):
             try:
                 built = build_keys(exercise.autograded[name].cell, shell.user_ns, seed)
             except Exception as fault:
                 sys.exit(f"In {name}: {type(fault).__name__}: {fault}")
             keys[name] = asdict(built.public if seed is None else built.private)
-        elif cell.cell_type == "code" and (error := run_cell(shell, cell.source)):
+        elif cell.is_code and (error := run_cell(shell, cell.source)):
             sys.exit(f"Cell {position + 1} stops with {describe(error)}")
     reply.write_bytes(json.dumps(keys).encode())
 

@@ -6,15 +6,14 @@ import re
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import unquote
-
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from typing import TYPE_CHECKING
 
 from lecture_utils import paths
-from lecture_utils.checks.checker import seal
 from lecture_utils.checks.keys import Key
+from lecture_utils.checks.saved_notebook import ANSWER_LABEL, ANSWER_PLACEHOLDER
+from lecture_utils.checks.sealing import seal
 from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.exercises.public_prose import public_prose
 from lecture_utils.teaching.exercises.solution import (
     DATA_FILE,
     LOAD_CHECKS,
@@ -23,11 +22,12 @@ from lecture_utils.teaching.exercises.solution import (
     is_solution,
 )
 from lecture_utils.teaching.files import short_hash, visible_files
-from lecture_utils.teaching.notebooks import KERNEL_METADATA, read_notebook
+from lecture_utils.teaching.notebooks import KERNEL_METADATA, Cell, read_notebook
 
-# The grader looks for these in worked notebooks, so they must never change.
-ANSWER_LABEL = "**Your answer to question {number}:**"
-ANSWER_PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+# The grader looks for this in worked notebooks, so it must never change.
 EXERCISE_NAME = re.compile(r'Checker\(\s*globals\(\),\s*"([^"\n]*)"')
 
 _SET_UP = """\
@@ -40,38 +40,55 @@ check = Checker(
     {name},
     "{sealed}",
 )"""
+_SET_UP_ID = "set-up-checks"
 _FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
 
 
-def student_edition(exercise: Exercise, public_keys: dict[str, Key]) -> NotebookNode:
-    """The exercise with blanks for its solutions, and a `check()` after each."""
+def student_edition(
+    exercise: Exercise, public_keys: dict[str, Key], *, for_credit: bool = False
+) -> "NotebookNode":
+    """The exercise with blanks for its solutions, and a `check()` after each.
+
+    An edition for credit holds no fingerprints and no hints, so `check()` tests only the form.
+    """
+    from nbformat import from_dict, v4  # Slow to import, and grading needs only `edition_cells`.
+
+    sealed = seal(public_keys, written=list(exercise.written), for_credit=for_credit)
+    edition = v4.new_notebook(metadata=KERNEL_METADATA)
+    for cell in edition_cells(exercise, sealed):
+        new_cell = v4.new_code_cell if cell.is_code else v4.new_markdown_cell
+        made = new_cell(cell.source, id=cell.id, metadata=_FOLDED if cell.id == _SET_UP_ID else {})
+        if cell.attachments:
+            made.attachments = from_dict(cell.attachments)
+        edition.cells.append(made)
+    edition.metadata["lecture_utils"] = {"generated": _digest(edition)}
+    return edition
+
+
+def edition_cells(exercise: Exercise, sealed: str = "") -> Iterator[Cell]:
+    """The edition's cells. Each is built anew from public text: none is copied and then cleaned."""
     checked = {question.position: name for name, question in exercise.autograded.items()}
     written = {question.position: name for name, question in exercise.written.items()}
     answers = [name for question in exercise.autograded.values() for name in question.cell.names]
-    cells = []
-    for position, cell in enumerate(exercise.notebook.cells):
-        identity = cell.get("id", f"cell-{position}")
+    for position, cell in enumerate(exercise.cells):
+        identity = cell.id or f"cell-{position}"
         if position in checked:
-            cells.append(new_code_cell(f'check("{checked[position]}")', id=identity))
+            yield Cell("code", f'check("{checked[position]}")', identity)
         elif position in written:
             if prompt := SOLUTION_BLOCK.sub("", cell.source).strip():
-                cells.append(_prose(prompt, cell, identity))
+                yield public_prose(prompt, cell, identity)
             label = ANSWER_LABEL.format(number=written[position].removeprefix("q"))
             blank = f"{label}\n\n{ANSWER_PLACEHOLDER}"
-            cells.append(new_markdown_cell(blank, id=f"answer-{written[position]}"))
+            yield Cell("markdown", blank, f"answer-{written[position]}")
         elif cell.cell_type == "markdown":
-            cells.append(_prose(cell.source, cell, identity))
-        elif cell.cell_type == "code":
+            yield public_prose(cell.source, cell, identity)
+        elif cell.is_code:
             if LOAD_CHECKS.search(cell.source):
                 name = json.dumps(exercise.name, ensure_ascii=False)
-                set_up = _SET_UP.format(name=name, sealed=seal(public_keys))
-                cells.append(new_code_cell(set_up, id="set-up-checks", metadata=_FOLDED))
+                yield Cell("code", _SET_UP.format(name=name, sealed=sealed), _SET_UP_ID)
             code = DATA_FILE.sub("", LOAD_CHECKS.sub("", cell.source))
             if code := SOLUTION_BLOCK.sub(lambda block: _blank(block, answers), code).strip():
-                cells.append(new_code_cell(code, id=identity))
-    edition = new_notebook(cells=cells, metadata=KERNEL_METADATA)
-    edition.metadata["lecture_utils"] = {"generated": _digest(edition)}
-    return edition
+                yield Cell("code", code, identity)
 
 
 def edition_path(solution: Path) -> Path:
@@ -80,7 +97,7 @@ def edition_path(solution: Path) -> Path:
     return folder / "exercises" / solution.name
 
 
-def is_untouched_edition(notebook: NotebookNode) -> bool:
+def is_untouched_edition(notebook: "NotebookNode") -> bool:
     """Whether we generated this notebook, and nobody has typed in it since."""
     return notebook.metadata.get("lecture_utils", {}).get("generated") == _digest(notebook)
 
@@ -99,21 +116,14 @@ def require_no_answers() -> None:
             raise CourseError(f"{path} holds solutions. Move it out of the students' folders.")
 
 
-def _notebooks_in(*folders: Path) -> Iterator[tuple[Path, NotebookNode]]:
+def _notebooks_in(*folders: Path) -> Iterator[tuple[Path, "NotebookNode"]]:
     for folder in folders:
         for path in visible_files(folder):
             if path.suffix == ".ipynb":
                 yield path, read_notebook(path)
 
 
-def _prose(text: str, cell: NotebookNode, identity: str) -> NotebookNode:
-    """A pasted picture stays in its cell when its link is cut, so keep only those still shown."""
-    pasted = cell.get("attachments", {})
-    shown = {name: picture for name, picture in pasted.items() if name in unquote(text)}
-    return new_markdown_cell(text, id=identity, **({"attachments": shown} if shown else {}))
-
-
-def _digest(notebook: NotebookNode) -> str:
+def _digest(notebook: "NotebookNode") -> str:
     sources = [cell.source for cell in notebook.cells if cell.source]
     return short_hash(json.dumps(sources).encode())
 

@@ -10,9 +10,9 @@ from lecture_utils.teaching.exercises.solution import Exercise
 from lecture_utils.teaching.notebooks import CELL_TIMEOUT_SECONDS, notebook_bytes
 
 
-def rehearsed_edition(exercise: Exercise) -> NotebookNode:
+def rehearsed_edition(exercise: Exercise, *, for_credit: bool = False) -> NotebookNode:
     """The student edition, provided that it earns nothing and the solution earns every point."""
-    edition = student_edition(exercise, public_keys(exercise))
+    edition = student_edition(exercise, public_keys(exercise), for_credit=for_credit)
     if not exercise.autograded:
         return edition
     try:  # The grader starts by requiring full marks of the solution.

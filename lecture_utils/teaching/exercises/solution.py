@@ -1,14 +1,18 @@
 """Read a solution notebook's questions from its text. Nothing is run."""
 
+import ast
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING
 
 from lecture_utils.checks.question_cell import QuestionCell, is_question_cell, parse_question_cell
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.notebooks import read_notebook, title
+from lecture_utils.teaching.notebooks import Cell, HasCells, read_cells, read_notebook, title
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 SOLUTION_BLOCK = re.compile(
     r"^([ \t]*)### BEGIN SOLUTION[ \t\r]*\n(.*?)^[ \t]*### END SOLUTION[ \t\r]*$",
@@ -21,7 +25,8 @@ DATA_FILE = re.compile(r"^### FILE: *(.*\S).*\n?", re.MULTILINE)
 _POINTS = re.compile(r"\((\d+(?:\.\d+)?) points?\)")
 # Anything that looks meant to be hidden. If one is left over, the notebook is refused.
 _STRAY_MARKER = re.compile(
-    r"^\s*(#+\s*(?i:(BEGIN|END)[\s_]*(SOLUTION|HIDDEN))|#{2,}\s*(WRONG|RIGHT|RUBRIC)\b|%+question).*",
+    r"^[ \t]*(#+\s*(?i:(BEGIN|END)[\s_-]*(SOLUTION|HIDDEN))|#{2,}\s*(WRONG|RIGHT|RUBRIC)\b"
+    r"|%+question|[^`\n]*\b(BEGIN|END)[ _-]*(SOLUTION|HIDDEN|MARK SCHEME|RUBRIC|ANSWER)\b).*",
     re.MULTILINE,
 )
 _FOR_THE_MARKER = re.compile(
@@ -37,6 +42,12 @@ class AutogradedQuestion:
     prompt: str
     position: int
     cell: QuestionCell
+
+    @property
+    def is_only_at_grading(self) -> bool:
+        """Whether `check()` keeps quiet about this answer."""
+        settings = {each.arg: ast.unparse(each.value) for each in self.cell.declaration.keywords}
+        return settings.get("only_at_grading", "False") != "False"
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,7 @@ class Exercise:
     """A solution notebook. `files` are the data files that go with it, relative to its folder."""
 
     path: Path
-    notebook: NotebookNode
+    cells: list[Cell]
     autograded: dict[str, AutogradedQuestion]
     written: dict[str, WrittenQuestion]
     files: list[str]
@@ -67,14 +78,19 @@ class Exercise:
     @property
     def title(self) -> str:
         """The first line of its text."""
-        return title(self.notebook)
+        return title(self)
+
+    @cached_property
+    def notebook(self) -> "NotebookNode":
+        """The whole notebook, which is slower to read than `cells`."""
+        return read_notebook(self.path)
 
     def read_files(self) -> dict[str, bytes]:
         """The content of each data file, by name."""
         return {name: (self.path.parent / name).read_bytes() for name in self.files}
 
 
-def is_solution(notebook: NotebookNode) -> bool:
+def is_solution(notebook: HasCells) -> bool:
     """Whether the notebook holds anything that students must not see."""
     return any(_STRAY_MARKER.search(cell.source) for cell in notebook.cells)
 
@@ -82,22 +98,22 @@ def is_solution(notebook: NotebookNode) -> bool:
 def load_exercise(path: Path) -> Exercise:
     """Read a solution notebook, or say how it departs from docs/authoring.md."""
     path = Path(path)
-    notebook = read_notebook(path)
-    if not is_solution(notebook):
+    cells = read_cells(path)
+    if not any(_STRAY_MARKER.search(cell.source) for cell in cells):
         raise CourseError(f"{path} is not a solution notebook: it has no solutions or questions.")
     try:
-        autograded, written = _questions(notebook.cells)
-        code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+        autograded, written = _questions(cells)
+        code = "\n".join(cell.source for cell in cells if cell.is_code)
         if autograded and not LOAD_CHECKS.search(code):
             raise ValueError("its first code cell should be `%load_ext lecture_utils.checks`.")
         files = [_data_file(name, path) for name in DATA_FILE.findall(code)]
     except ValueError as error:
         raise CourseError(f"In {path}, {error}") from error
-    return Exercise(path.resolve(), notebook, autograded, written, files)
+    return Exercise(path.resolve(), cells, autograded, written, files)
 
 
 def _questions(
-    cells: list[NotebookNode],
+    cells: list[Cell],
 ) -> tuple[dict[str, AutogradedQuestion], dict[str, WrittenQuestion]]:
     autograded: dict[str, AutogradedQuestion] = {}
     written: dict[str, WrittenQuestion] = {}

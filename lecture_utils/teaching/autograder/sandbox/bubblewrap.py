@@ -1,4 +1,4 @@
-"""The outer wall: a read-only view of Python and the course's data, and of nothing else."""
+"""Confine a command with bubblewrap, to a read-only view of Python and the course's data."""
 
 import os
 import shutil
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import lecture_utils
 from lecture_utils.paths import DATA
-from lecture_utils.teaching.autograder.sandbox import namespaces
+from lecture_utils.teaching.autograder.sandbox import namespaces, remedies
 from lecture_utils.teaching.errors import CourseError
 
 PACKAGE = Path(lecture_utils.__file__).resolve().parent
@@ -17,13 +17,12 @@ FILES = "/exercise-files"
 
 _SYSTEM = ["/etc/ld.so.cache", "/etc/alternatives", "/usr/share/zoneinfo"]
 _IN_A_PREFIX = ["bin", "lib", "lib64", "pyvenv.cfg", "share/zoneinfo"]
-_WITHOUT = "To grade without it, and run students' code with all your own rights, add --no-sandbox."
 
 
 def require_confinement(solution: Path) -> None:
     """Raise CourseError, with the cause, unless submissions can be confined on this machine."""
     if sys.platform != "linux":
-        raise CourseError(f"Confinement needs Linux. {_WITHOUT}")
+        raise CourseError(remedies.not_linux())
     for folder in _visible():
         if solution.is_relative_to(folder.resolve()):
             raise CourseError(f"Students' code can read {folder}. Move the solution out of it.")
@@ -34,17 +33,14 @@ def require_confinement(solution: Path) -> None:
     )
     if trial.returncode:
         cause = trial.stderr.strip().rpartition("\n")[2]
-        raise CourseError(f"Confinement is not available on this machine ({cause}). {_WITHOUT}")
+        raise CourseError(remedies.namespaces_refused(cause))
 
 
 def command(files: Path | None = None) -> list[str]:
     """What to put before a command to confine it. It sees the folder `files` at `FILES`."""
     search = os.pathsep.join([os.environ.get("PATH", ""), str(Path(sys.executable).parent)])
     if not (bwrap := shutil.which("bwrap", path=search)):
-        raise CourseError(
-            "Confinement needs bubblewrap: run `apt install bubblewrap` or "
-            f"`conda install -c conda-forge bubblewrap`. {_WITHOUT}"
-        )
+        raise CourseError(remedies.NO_BUBBLEWRAP)
     arguments = [bwrap, "--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000"]
     arguments += ["--cap-drop", "ALL", "--die-with-parent", "--new-session"]
     arguments += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--dir", namespaces.HOME]
@@ -56,7 +52,7 @@ def command(files: Path | None = None) -> list[str]:
 
 
 def _visible() -> list[Path]:
-    """Never a whole prefix or checkout, since either may hold solutions or a marker's files."""
+    """The paths that students' code may read. A whole prefix or checkout could hold solutions."""
     python = Path(sys.executable)
     prefixes = {Path("/"), Path("/usr"), Path(sys.prefix), Path(sys.base_prefix)}
     while python.is_symlink():

@@ -17,8 +17,8 @@ class ProcessStuckError(ProcessLostError):
     """It did not reply in time, and has been killed."""
 
 
-class Line:
-    """A conversation with one submission's process."""
+class Connection:
+    """Requests go to the process, and replies come back, each as one line of JSON."""
 
     def __init__(self, requests: IO[bytes], replies: IO[bytes], kill: Callable[[], None]) -> None:
         self._requests, self._replies, self._kill = requests, replies, kill

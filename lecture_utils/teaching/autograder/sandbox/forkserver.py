@@ -17,11 +17,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from IPython.core.interactiveshell import InteractiveShell
 
 from lecture_utils.teaching.autograder.sandbox import namespaces
 from lecture_utils.teaching.autograder.sandbox.runner import serve, start_shell
-from lecture_utils.teaching.shell import run_cell
+from lecture_utils.teaching.shell import QuietShell, run_cell
 
 MEMORY_BYTES = 2 * 2**30
 DISK_BYTES = 256 * 2**20
@@ -45,12 +44,12 @@ def main(control: socket.socket) -> None:
         run_cell(shell, source)
     shell.reset()
     gc.collect()
-    gc.freeze()  # Or each fork's collector would copy every page.
+    gc.freeze()  # Otherwise collecting garbage in a fork would touch, and so copy, all memory.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     control.send(b"ready")
     while descriptors := socket.recv_fds(control, 1, 1)[1]:
-        with socket.socket(fileno=descriptors[0]) as line:
-            _fork(_supervise, shell, line, control, settings["confined"], settings["file_bytes"])
+        with socket.socket(fileno=descriptors[0]) as channel:
+            _fork(_supervise, shell, channel, control, settings["confined"], settings["file_bytes"])
 
 
 def _fork(work: Callable[..., None], *arguments: object) -> int:
@@ -65,8 +64,8 @@ def _fork(work: Callable[..., None], *arguments: object) -> int:
 
 
 def _supervise(
-    shell: InteractiveShell,
-    line: socket.socket,
+    shell: QuietShell,
+    channel: socket.socket,
     control: socket.socket,
     confined: bool,
     file_bytes: int,
@@ -76,20 +75,20 @@ def _supervise(
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     if confined:
         namespaces.prepare()
-    student = _fork(_become_student, shell, line, confined, DISK_BYTES + file_bytes)
+    student = _fork(_become_student, shell, channel, confined, DISK_BYTES + file_bytes)
     events = select.poll()
-    events.register(line, select.POLLRDHUP)
+    events.register(channel, select.POLLRDHUP)
     while not events.poll(_WATCH_MILLISECONDS) and _is_within_limits(student):
         pass
     for kill in (os.killpg, os.kill):
         with suppress(ProcessLookupError):
             kill(student, signal.SIGKILL)
-    line.shutdown(socket.SHUT_RDWR)
+    channel.shutdown(socket.SHUT_RDWR)
     os.waitpid(student, 0)
 
 
 def _become_student(
-    shell: InteractiveShell, line: socket.socket, confined: bool, disk_bytes: int
+    shell: QuietShell, channel: socket.socket, confined: bool, disk_bytes: int
 ) -> None:
     import resource  # Not on Windows, where pytest still imports this module.
 
@@ -109,11 +108,11 @@ def _become_student(
     for limit, most in limits.items():
         with suppress(ValueError):  # The machine's own limit is lower.
             resource.setrlimit(limit, (most, most))
-    serve(shell, line.makefile("rb"), line.makefile("wb"))
+    serve(shell, channel.makefile("rb"), channel.makefile("wb"))
 
 
 def _is_within_limits(student: int) -> bool:
-    """The kernel limits each process; this limits their sum, and holds for root too."""
+    """Limit the sum over all their processes. The kernel limits each alone, and exempts root."""
     tasks = memory = 0
     with suppress(psutil.Error):
         first = psutil.Process(student)

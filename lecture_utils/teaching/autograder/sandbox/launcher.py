@@ -15,7 +15,7 @@ from typing import IO, Any
 import psutil
 
 from lecture_utils.teaching.autograder.sandbox import bubblewrap, namespaces
-from lecture_utils.teaching.autograder.sandbox.connection import Line, ProcessLostError
+from lecture_utils.teaching.autograder.sandbox.connection import Connection, ProcessLostError
 from lecture_utils.teaching.autograder.sandbox.environment import clean_environment, popen_as
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises.solution import Exercise
@@ -26,13 +26,13 @@ _START_SECONDS = 300
 
 
 class Launcher(ExitStack):
-    """Opens lines: by forking a warm Python on Linux, and by starting a new one elsewhere."""
+    """Forks a warm Python for each submission on Linux, and starts a new Python elsewhere."""
 
     def __init__(self, exercise: Exercise, confined: bool, run_as: str | None) -> None:
         super().__init__()
         self._confined, self._run_as = confined, run_as
         self._as_user = popen_as(run_as)
-        self._open_lines: set[Line] = set()
+        self._connections: set[Connection] = set()
         self._control: socket.socket | None = None
         self._is_stopping = False
         self._scratch = Path(self.enter_context(self._new_folder(None)))
@@ -75,52 +75,52 @@ class Launcher(ExitStack):
             raise CourseError(f"The process that runs submissions did not start: {cause}")
 
     @contextmanager
-    def open_line(self, answers: list[str], seconds: float) -> Iterator[Line]:
+    def connect(self, probes: dict[str, Any], seconds: float) -> Iterator[Connection]:
         """A new process in a folder of its own. Both are gone when the block ends."""
         with ExitStack() as stack:
             folder = namespaces.HOME
             if not self._confined:
                 folder = stack.enter_context(self._new_folder(self._scratch))
-            line = self._fork(self._control, stack) if self._control else self._spawn(stack)
-            self._open_lines.add(line)
-            stack.callback(self._open_lines.discard, line)
-            stack.callback(line.hang_up)
+            process = self._fork(self._control, stack) if self._control else self._spawn(stack)
+            self._connections.add(process)
+            stack.callback(self._connections.discard, process)
+            stack.callback(process.hang_up)
             if self._is_stopping:
                 raise CourseError("Grading was stopped.")
             place = {"folder": folder, "files": self._files_inside}
             try:
-                line.ask({**place, "answers": answers, "seconds": seconds}, _START_SECONDS)
+                process.ask({**place, "probes": probes, "seconds": seconds}, _START_SECONDS)
             except ProcessLostError:
                 raise CourseError("A process to run the next submission did not start.") from None
-            yield line
+            yield process
 
     def stop(self) -> None:
         """End every submission that is running, and start no more."""
         self._is_stopping = True
-        for line in list(self._open_lines):
-            line.hang_up()
+        for process in list(self._connections):
+            process.hang_up()
 
-    def _fork(self, control: socket.socket, stack: ExitStack) -> Line:
+    def _fork(self, control: socket.socket, stack: ExitStack) -> Connection:
         ours, theirs = socket.socketpair()
         stack.enter_context(ours)
         with theirs:
             socket.send_fds(control, [b"."], [theirs.fileno()])
         requests, replies = ours.makefile("wb"), ours.makefile("rb")
         stack.callback(_close, requests, replies)
-        return Line(requests, replies, lambda: ours.shutdown(socket.SHUT_RDWR))
+        return Connection(requests, replies, lambda: ours.shutdown(socket.SHUT_RDWR))
 
-    def _spawn(self, stack: ExitStack) -> Line:
+    def _spawn(self, stack: ExitStack) -> Connection:
         process = self._start(["runner"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         stack.callback(_close, process.stdin, process.stdout)
         stack.callback(process.wait)
-        return Line(process.stdin, process.stdout, lambda: _kill_with_children(process))
+        return Connection(process.stdin, process.stdout, lambda: _kill_with_children(process))
 
     def _start(self, module_and_arguments: list[str], **options: Any) -> Any:
         module, *arguments = module_and_arguments
-        wall = bubblewrap.command(self._files) if self._confined else []
+        confinement = bubblewrap.command(self._files) if self._confined else []
         home = namespaces.HOME if self._confined else str(self._scratch)
         return subprocess.Popen(
-            [*wall, sys.executable, "-P", "-m", f"{_WORKER}.{module}", *arguments],
+            [*confinement, sys.executable, "-P", "-m", f"{_WORKER}.{module}", *arguments],
             stdin=subprocess.PIPE,
             cwd=self._scratch,
             env=clean_environment(home),

@@ -1,4 +1,4 @@
-"""Inside bubblewrap, part one submission from the others with Linux namespaces of its own.
+"""Inside bubblewrap, give each submission Linux namespaces that keep it from the others.
 
 It needs only the standard library, so that running it as a script is a quick test of the kernel.
 """

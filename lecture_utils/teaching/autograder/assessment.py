@@ -1,0 +1,99 @@
+"""Turn one submission's cells into its result."""
+
+from dataclasses import replace
+
+from lecture_utils.checks.judge import Verdict
+from lecture_utils.teaching.autograder import copied_solution
+from lecture_utils.teaching.autograder.additions import Addition, Given, additions_in
+from lecture_utils.teaching.autograder.answers import Reading
+from lecture_utils.teaching.autograder.attempt import Attempt, Setting
+from lecture_utils.teaching.autograder.dataflow import Dataflow
+from lecture_utils.teaching.autograder.doubts import (
+    RAN_OUT_OF_TIME,
+    Evidence,
+    doubts_about,
+    is_seeded_by_clock,
+)
+from lecture_utils.teaching.autograder.knock_on import KnockOn
+from lecture_utils.teaching.autograder.results import Autograded, QuestionResult
+from lecture_utils.teaching.autograder.statements import names_written
+from lecture_utils.teaching.autograder.submission import code_to_run, whole_characters
+from lecture_utils.teaching.autograder.written_answers import is_too_long, shortened, written_answer
+from lecture_utils.teaching.exercises.solution import Exercise
+from lecture_utils.teaching.notebooks import Cell
+
+MAX_OWN_CODE_CHARACTERS = 50_000
+
+
+def assess(cells: list[Cell], exercise: Exercise, given: Given, setting: Setting) -> Autograded:
+    """Run the notebook, and gather its points, its written answers and any reasons for review."""
+    code = code_to_run(cells)
+    attempt = Attempt(code, setting)
+    attempt.run()
+    axes = [key.probe.names[0] for key in setting.keys.values() if key.probe.kind == "plot"]
+    additions = additions_in(cells, given)
+    evidence = Evidence(cells, additions, attempt, Dataflow(attempt.cells_run, axes))
+    doubts = doubts_about(evidence, setting)
+
+    reasons = [attempt.review_reason] if attempt.review_reason else []
+    for doubt in dict.fromkeys(doubts.values()):
+        reasons.append(
+            f"In {', '.join(name for name in doubts if doubts[name] == doubt)}, {doubt}."
+        )
+    if is_seeded_by_clock([cell for cell in code if cell not in given.cells]):
+        reasons.append("The code takes a seed from the clock, so its points may vary between runs.")
+    written = {name: written_answer(name, additions, given) for name in exercise.written}
+    if copied_solution.holds_the_solution(cells, exercise):
+        reasons.insert(0, copied_solution.REASON)
+        for name, pieces in written.items():
+            written[name] = copied_solution.without_the_solution(pieces, exercise)
+    for name, pieces in written.items():
+        if is_too_long(pieces):
+            reasons.append(f"The answer to {name} is too long to show whole: see the notebook.")
+            written[name] = shortened(pieces)
+
+    return Autograded(
+        _question_results(evidence, exercise, setting),
+        written,
+        whole_characters(" ".join(reasons)) or None,
+        is_short_of_time=any(RAN_OUT_OF_TIME in doubt for doubt in doubts.values()),
+        own_code=_own_code(additions, given),
+    )
+
+
+def _question_results(
+    evidence: Evidence, exercise: Exercise, setting: Setting
+) -> dict[str, QuestionResult]:
+    readings = evidence.attempt.answers.counted
+    knock_on = KnockOn(setting.keys, readings, evidence.flow)
+    results = {}
+    for name, reading in readings.items():
+        verdict = knock_on.without_blame(name, _explained(name, reading, evidence, setting))
+        results[name] = QuestionResult(
+            round(exercise.autograded[name].points * verdict.credit, 2),
+            whole_characters(verdict.message),
+            hint=verdict.misconception,
+            misconception=verdict.misconception_id,
+            given=reading.shown and whole_characters(reading.shown),
+            follows_from=knock_on.follows_from(name),
+        )
+    return results
+
+
+def _explained(question: str, reading: Reading, evidence: Evidence, setting: Setting) -> Verdict:
+    """An answer that is blank because its cell failed was attempted. Say what happened to it."""
+    names = setting.keys[question].probe.names
+    for failure in evidence.attempt.failures if reading.is_blank else []:
+        touched = names_written(failure.cell) | evidence.flow.axes_in(failure.cell)
+        if failure.cell not in setting.blank_cells and touched.intersection(names):
+            message = f"The cell with your answer {setting.ending(failure.error)}"
+            return replace(reading.verdict, message=message)
+    return reading.verdict
+
+
+def _own_code(additions: list[Addition], given: Given) -> str:
+    cells = [each.piece.text for each in additions if each.piece.kind == "code"]
+    lines = [
+        line for cell in cells for line in cell.splitlines() if line.strip() not in given.lines
+    ]
+    return "\n".join(filter(str.strip, lines))[:MAX_OWN_CODE_CHARACTERS]

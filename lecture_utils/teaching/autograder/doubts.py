@@ -1,0 +1,153 @@
+"""Reasons to doubt that points lost here would have been lost on the student's own machine."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lecture_utils.checks.keys import EXAMPLE, Key
+from lecture_utils.teaching.autograder.additions import Addition
+from lecture_utils.teaching.autograder.answers import Reading
+from lecture_utils.teaching.autograder.attempt import Attempt, Failure, Setting
+from lecture_utils.teaching.autograder.dataflow import Dataflow
+from lecture_utils.teaching.autograder.machine_errors import (
+    OUT_OF_TIME,
+    is_past_a_limit,
+    may_be_our_machine,
+)
+from lecture_utils.teaching.autograder.saved_outputs import outputs_of
+from lecture_utils.teaching.autograder.statements import Source, names_written, statements_in
+from lecture_utils.teaching.notebooks import Cell
+
+RAN_OUT_OF_TIME = "ran out of time"
+
+_ANY_NAME = "*"  # As `statements` reports `from mine import *`.
+_DEFINES_UNSEEN_NAMES = re.compile(
+    r"^\s*%(run|load|store)\b|_magic\('(run|load|store)'|\bexec\(", re.M
+)
+_SAID_RIGHT = re.compile(r"^✓ (\w+):", re.MULTILINE)
+_SEEDED_BY_CLOCK = re.compile(
+    r"^[^#\n]*(seed|rng|(?i:random_?state))\b.*\b(time|time_ns|now)\(", re.M
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What is known of one submission once it has run."""
+
+    cells: list[Cell]
+    additions: list[Addition]
+    attempt: Attempt
+    flow: Dataflow
+
+
+def doubts_about(evidence: Evidence, setting: Setting) -> dict[str, str]:
+    """For each question that a person should look at, the end of a sentence that says why."""
+    unset = _unset_by_our_machine(evidence)
+    said_right = _said_right(evidence.cells)
+    spoilt = evidence.attempt.answers.spoilt_since_check()
+    doubts = {}
+    for question, reading in evidence.attempt.answers.counted.items():
+        if reading.is_right:
+            continue
+        key = setting.keys[question]
+        inputs = {
+            each.name for name in key.probe.names for each in evidence.flow.sources_of(Source(name))
+        }
+        reasons = [
+            *_errors_of_our_machine(evidence, reading, {*key.probe.names, *inputs}, unset),
+            *_typed_as_text(evidence.additions, question, key, reading, inputs),
+        ]
+        if question in spoilt:
+            reasons.append("the answer was better at its check(), and was changed later")
+        if inputs and question in said_right and _check_would_disagree(key, reading):
+            reasons.append("check() said Right in the saved notebook, but not when we ran it")
+        if reasons:
+            doubts[question] = reasons[0]
+    return doubts
+
+
+def is_seeded_by_clock(code: list[str]) -> bool:
+    """We make unseeded numbers repeat, but cannot do so for a seed that is the time of day."""
+    return any(map(_SEEDED_BY_CLOCK.search, code))
+
+
+def _errors_of_our_machine(
+    evidence: Evidence, reading: Reading, needed: set[str], unset: dict[str, str]
+) -> Iterator[str]:
+    errors = [each for each in reading.errors if is_past_a_limit(each) or may_be_our_machine(each)]
+    errors += [error for name, error in unset.items() if name in needed]
+    if _ANY_NAME in unset and any(error.startswith("NameError") for error in reading.errors):
+        errors.append(unset[_ANY_NAME])
+    for error in errors:
+        if error == OUT_OF_TIME:
+            yield f"the code {RAN_OUT_OF_TIME} here. Try a longer --cell-timeout"
+        else:
+            yield f"the code needs something that the grader may lack ({error})"
+
+
+def _unset_by_our_machine(evidence: Evidence) -> dict[str, str]:
+    """Each variable that was not set or changed, with the error of our machine's that caused it."""
+    saved = {cell.source: cell for cell in evidence.cells if cell.is_code}
+    unset: dict[str, str] = {}
+    for failure in evidence.attempt.failures:
+        cause = failure.error if _is_doubtful(failure, saved[failure.cell]) else ""
+        if unset and not cause:  # It may only have passed an earlier error on.
+            needed = [source for each in statements_in(failure.skipped[0]) for source in each.reads]
+            names = [source.name for source in needed]
+            names += [each.name for source in needed for each in evidence.flow.sources_of(source)]
+            names += [_ANY_NAME] if failure.error.startswith("NameError") else []
+            cause = next((unset[name] for name in sorted(names) if name in unset), "")
+        if cause:
+            skipped = failure.cell if failure.cell.startswith("%") else "\n".join(failure.skipped)
+            missed = names_written(skipped) | evidence.flow.axes_in(failure.cell)
+            missed |= {_ANY_NAME} if _DEFINES_UNSEEN_NAMES.search(skipped) else set()
+            unset = dict.fromkeys(sorted(missed), cause) | unset
+    return unset
+
+
+def _is_doubtful(failure: Failure, cell: Cell) -> bool:
+    """Saved outputs show how the cell fared for the student. Without them, go by the error."""
+    if is_past_a_limit(failure.error):
+        return True
+    theirs = [each.get("ename") for each in cell.outputs if each.get("output_type") == "error"]
+    if failure.error.partition(":")[0] in theirs:
+        return False
+    return (cell.has_run and not theirs) or may_be_our_machine(failure.error, failure.skipped[0])
+
+
+def _typed_as_text(
+    additions: list[Addition], question: str, key: Key, reading: Reading, inputs: set[str]
+) -> Iterator[str]:
+    """A blank answer with any text under its question, or code in a cell that does not run."""
+    for addition in additions:
+        piece = addition.piece
+        if piece.kind == "markdown":
+            lines = [line.strip(" `>*") for line in piece.text.splitlines()]
+            is_code = any(_sets_one_of({*key.probe.names, *inputs}, line) for line in lines)
+            names_it = any(
+                re.search(rf"\b{name}\b *[=.(]|= *{name}\b", piece.text) for name in key.probe.names
+            )
+            if reading.is_blank:
+                is_answer = is_code or names_it or addition.follows == question
+            else:
+                is_answer = is_code and addition.follows == question
+            if is_answer:
+                yield "the answer may have been typed into a Markdown cell, which does not run"
+
+
+def _sets_one_of(names: set[str], line: str) -> bool:
+    found = re.match(r"(?:def )?(\w+)(?: *=(?!=)|\(.*:$)", line)
+    return bool(found and found[1] in names)
+
+
+def _said_right(cells: list[Cell]) -> set[str]:
+    checks = [cell for cell in cells if "check(" in cell.source]
+    texts = [output.text for cell in checks for output in outputs_of(cell)]
+    return set(_SAID_RIGHT.findall("\n".join(texts)))
+
+
+def _check_would_disagree(key: Key, reading: Reading) -> bool:
+    """`check()` calls a function only on the examples, so it cannot see a fault on other inputs."""
+    if key.probe.kind != "function" or not reading.is_legible:
+        return True
+    return any(part.startswith(EXAMPLE) for part in reading.verdict.wrong_parts)

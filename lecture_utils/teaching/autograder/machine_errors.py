@@ -1,0 +1,49 @@
+"""Tell the errors that may come from our machine, and that the student's may not have raised."""
+
+import builtins
+import re
+
+OUT_OF_TIME = "OutOfTime"
+
+_OS_ERRORS = [
+    name
+    for name, kind in vars(builtins).items()
+    if isinstance(kind, type) and issubclass(kind, OSError)
+]
+_CAUSES = [
+    # Their files, folders, network and keyboard.
+    rf"({'|'.join(_OS_ERRORS)}|\w*(URL|HTTP|Connect)Error|gaierror|CalledProcessError)\b",
+    r"(EOFError|StdinNotImplementedError|BdbQuit|PyperclipException)\b",
+    r"Exception: File .* not found",
+    # Their packages, magics and kernel.
+    r"(ModuleNotFoundError|ImportError|PackageNotFoundError|UsageError)\b|.*'QuietShell'",
+    # Their versions of the libraries.
+    r"AttributeError: module '|.*\b(was|has been) removed\b",
+    r"InvalidParameterError|ChainedAssignmentError",
+    r"TypeError: .*unexpected keyword argument|ValueError: Invalid frequency",
+    r"AttributeError: '(DataFrame|Series)' .* '(append|applymap|iteritems|ix|mad|ravel|swapaxes)'",
+]
+_ERROR = re.compile("|".join(_CAUSES))
+_ASKS_THE_MACHINE = re.compile(
+    r"\b(os|platform|getpass|locale|shutil|subprocess|socket)\.\w|\bsys\.(?!exit)"
+    r"|\b(environ|Path|__file__|__version__)\b"
+)
+# An f-string that reuses its quotes, a t-string, type parameters, and `except A, B`.
+_NEWER_SYNTAX = re.compile(
+    r"""(?i:\b(fr?|rf)(?P<quote>["'])(?:(?!(?P=quote)).)*\{[^{}]*((?P=quote)|\\|$))|\bt["']"""
+    r"|^\s*(type \w+.*=|(def|class) \w+\[|except [\w.]+, )"
+)
+
+
+def may_be_our_machine(error: str, code: str = "") -> bool:
+    """Whether this error, as `describe` words it, may not arise where the code was written."""
+    if error.startswith("SyntaxError"):
+        line = re.search(r"line (\d+)\)$", error)
+        at_fault = code.split("\n")[int(line[1]) - 1 :][:1] if line else []
+        return "f-string" in error or any(map(_NEWER_SYNTAX.search, at_fault))
+    return bool(_ERROR.match(error) or _ASKS_THE_MACHINE.search(code))
+
+
+def is_past_a_limit(error: str) -> bool:
+    """Whether the code met our limit on time or memory. The student's machine has others."""
+    return error == OUT_OF_TIME or "MemoryError" in error.partition(":")[0]

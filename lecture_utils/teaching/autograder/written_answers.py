@@ -1,0 +1,52 @@
+"""Gather what the marker reads for each written question. Text of uncertain place is never lost."""
+
+import re
+from dataclasses import replace
+
+from lecture_utils.teaching.autograder.additions import Addition, Given
+from lecture_utils.teaching.autograder.results import Piece
+
+MAX_ANSWER_CHARACTERS = 200_000
+
+_WORDS_IN_A_NAME = 12
+
+
+def written_answer(question: str, additions: list[Addition], given: Given) -> list[Piece]:
+    """What stands under the question, and whatever else could be part of the answer."""
+    own = [each for each in additions if not each.is_in_given_code]
+    is_answered = any(each.question == question for each in own)
+    pieces: dict[str, Piece] = {}  # By text, so that a cell pasted twice is read once.
+    for addition in own:
+        piece = addition.piece
+        identity = piece.text + "".join(piece.attachments.values())
+        if addition.question == question:
+            pieces[identity] = piece
+        elif _could_belong(addition, question, given, is_answered):
+            pieces.setdefault(identity, replace(piece, is_place_uncertain=True))
+    return list(pieces.values())
+
+
+def is_too_long(pieces: list[Piece]) -> bool:
+    """Whether the answer is past what the marking page can show."""
+    texts = [each.text for piece in pieces for each in (piece, *piece.outputs)]
+    return sum(map(len, texts)) > MAX_ANSWER_CHARACTERS
+
+
+def shortened(pieces: list[Piece]) -> list[Piece]:
+    """The text of an answer that is too long, as far as the limit."""
+    text = "\n\n".join(piece.text for piece in pieces)[:MAX_ANSWER_CHARACTERS]
+    return [Piece("markdown", f"{text}\n\n[Cut short here: see the notebook for the rest.]")]
+
+
+def _could_belong(addition: Addition, question: str, given: Given, is_answered: bool) -> bool:
+    piece, number = addition.piece, question.removeprefix("q")
+    if re.search(rf"(?im)^[\s#*_(]*(question|answer( to question)?|q) *{number}\b", piece.text):
+        return True
+    if addition.question in given.written:
+        return False
+    if piece.kind == "code":  # Only code next to the question: the rest is work on the others.
+        before = [None, *given.questions][given.questions.index(question)]
+        return addition.question is None and addition.follows in {question, before} - {None}
+    # A few words above the first question are the student's name, which the marker should not see.
+    is_name = not addition.follows and len(piece.text.split()) < _WORDS_IN_A_NAME
+    return not (is_name and is_answered and not piece.attachments)

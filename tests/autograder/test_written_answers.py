@@ -1,0 +1,162 @@
+"""What the marker is shown of a written answer. No notebook is run here."""
+
+import json
+
+import pytest
+
+from lecture_utils.checks.saved_notebook import ANSWER_PLACEHOLDER
+from lecture_utils.teaching.autograder import notebook_pieces
+from lecture_utils.teaching.autograder.additions import Given, additions_in
+from lecture_utils.teaching.autograder.copied_solution import (
+    holds_the_solution,
+    without_the_solution,
+)
+from lecture_utils.teaching.autograder.results import Autograded, Output, Piece, QuestionResult
+from lecture_utils.teaching.autograder.submission import read_submission
+from lecture_utils.teaching.autograder.written_answers import written_answer
+from lecture_utils.teaching.exercises import load_exercise
+from lecture_utils.teaching.exercises.edition import student_edition
+from tests.exercises.homework import code, prose, saved, worked
+from tests.support import ROOT
+
+LABEL = "**Your answer to question 6:**"
+PNG = "data:image/png;base64,AAAA"
+
+
+def pieces(exercise, cells, question="q6"):
+    given = Given(exercise)
+    return written_answer(question, additions_in(read_submission(saved(cells)), given), given)
+
+
+def answer(cells, *new):
+    """Put these cells in place of the one for the written answer."""
+    return [each for cell in cells for each in (new if LABEL in cell["source"] else [cell])]
+
+
+def typed(cells, text):
+    return [c | {"source": c["source"].replace(ANSWER_PLACEHOLDER, text)} for c in cells]
+
+
+@pytest.fixture(params=["with ids", "without ids"])
+def cells(edition, request):
+    keep = request.param == "with ids"
+    return [cell | {"id": cell["id"] if keep else None} for cell in worked(edition)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No.\n\n### Question 3 showed the baseline\n\nIt loses mail.",
+        "No.\n\n## Question 3. A task (2 points)\n\nIt loses mail.",
+        "No.\n\n## The end\n\nIt loses mail.",
+        "Your answer to question 3 was wrong.\nSo no.",
+        "Would you switch it on?\n\nNo.\n\n```\nimport numpy as np\n```\n\n$$x^2$$",
+    ],
+)
+def test_nothing_that_a_student_types_cuts_their_answer_short(homework, cells, text):
+    assert pieces(homework, typed(cells, text)) == [Piece("markdown", text)]
+
+
+PLACED = {
+    "in a cell of their own": lambda cells: [*cells[:-1], prose("Not yet."), cells[-1]],
+    "over the label": lambda cells: answer(cells, prose("Not yet.")),
+    "in a raw cell": lambda cells: answer(cells, {"cell_type": "raw", "source": "Not yet."}),
+    "in a code cell": lambda cells: answer(cells, code("Not yet.")),
+    "on the label's line": lambda cells: answer(cells, prose(f"{LABEL} Not yet.")),
+    "under the prompt": lambda cells: [
+        cell | {"source": cell["source"].replace("it on?", "it on?\nNot yet.")} for cell in cells
+    ],
+    "in merged cells": lambda cells: [
+        *cells[:-3],
+        prose("\n\n".join(cell["source"] for cell in typed(cells, "Not yet.")[-3:])),
+    ],
+    "below their name": lambda cells: [prose("Name: A. Student"), *typed(cells, "Not yet.")],
+}
+
+
+@pytest.mark.parametrize("name", PLACED)
+def test_an_answer_is_found(homework, cells, name):
+    found = pieces(homework, PLACED[name](cells))
+    assert [(piece.text, piece.is_place_uncertain) for piece in found] == [("Not yet.", False)]
+
+
+@pytest.mark.parametrize("place", [4, -3, None])
+def test_text_from_elsewhere_is_shown_as_such(homework, cells, place):
+    cells = typed(cells, "See elsewhere.")
+    cells.insert(place or len(cells), prose("It loses mail."))
+    found = {piece.text: piece.is_place_uncertain for piece in pieces(homework, cells)}
+    assert found == {"See elsewhere.": False, "It loses mail.": True}
+
+
+def test_an_answer_with_no_heading_or_label_is_not_taken_for_a_blank(homework, cells):
+    found = pieces(homework, [*cells[:-3], prose("Not yet.")])
+    assert found == [Piece("markdown", "Not yet.", is_place_uncertain=True)]
+
+
+def test_an_untouched_answer_has_no_pieces(homework, cells):
+    assert pieces(homework, [*cells, code("check()")]) == []
+
+
+def test_code_outputs_and_pictures_are_shown_in_order(homework, cells):
+    outputs = [
+        {"output_type": "stream", "text": ["\x1b[1m0.13", "\n"]},
+        {"output_type": "display_data", "data": {"image/png": "AA\nAA", "text/plain": "<Figure>"}},
+        {"output_type": "display_data", "data": {"image/png": '"><script>', "text/plain": "odd"}},
+    ]
+    pasted = {name: {"image/png": "AAAA"} for name in ("my plot.png", "deleted.png")}
+    cells = answer(
+        cells,
+        prose(f"{LABEL} ![](attachment:my%20plot.png)") | {"attachments": pasted},
+        code("print(fpr)") | {"outputs": outputs},
+        prose(f"As in Colab: ![]({PNG})"),
+    )
+    assert pieces(homework, [*cells, code("plt.plot(x)")]) == [
+        Piece("markdown", "![](attachment:my%20plot.png)", {"my plot.png": PNG}),
+        Piece("code", "print(fpr)", outputs=[Output("0.13"), Output(picture=PNG), Output("odd")]),
+        Piece(
+            "markdown", "As in Colab: ![](attachment:pasted-picture-1)", {"pasted-picture-1": PNG}
+        ),
+        Piece("code", "plt.plot(x)", is_place_uncertain=True),
+    ]
+    assert len(notebook_pieces(saved(cells))) == len(cells)
+    assert notebook_pieces(b"damaged") == []
+
+
+def test_two_answers_in_one_cell_are_shown_under_both_questions():
+    capstone = load_exercise(next((ROOT / "notebooks" / "solutions").glob("15_*.ipynb")))
+    first, second, *_ = capstone.written
+    cells = student_edition(capstone, {}).cells
+    text = f"One.\n\n## Question {second[1:]}\n\nTwo."
+    next(cell for cell in cells if cell.id == f"answer-{first}").source = text
+    assert pieces(capstone, cells, first) == [Piece("markdown", text)]
+    assert pieces(capstone, cells, second) == [Piece("markdown", text, is_place_uncertain=True)]
+
+
+def test_the_rubric_is_recognised_and_left_out_however_it_was_pasted():
+    exercise = load_exercise(ROOT / "notebooks" / "solutions" / "02_accuracy.ipynb")
+    blank, rubric = student_edition(exercise, {}).cells, exercise.written["q9"].rubric
+    for cells in (exercise.notebook.cells, typed(blank, " ".join(rubric.replace("*", "").split()))):
+        assert holds_the_solution(read_submission(saved(cells)), exercise)
+        shown = without_the_solution(pieces(exercise, cells, "q9"), exercise)
+        assert [each.text for each in shown if not each.is_place_uncertain] == [
+            "[Text from the solution is left out here.]"
+        ]
+    assert not holds_the_solution(read_submission(saved(typed(blank, "Worth 1 point."))), exercise)
+
+
+def test_a_result_survives_storage_and_one_from_the_last_release_loads():
+    piece = Piece("code", "x", {"a": PNG}, [Output("1"), Output(picture=PNG)], True)
+    result = Autograded(
+        {"q1": QuestionResult(0, "No.", "No.", "an-id", "3", ["q0"])}, {"q2": [piece]}
+    )
+    assert Autograded.from_dict(json.loads(json.dumps(result.to_dict()))) == result
+    stored = {
+        "questions": {"q1": {"points": 0.5, "message": "A hint.", "misconception": "A hint."}},
+        "written": {"q2": "Not yet.", "q3": ""},
+        "review_reason": None,
+        "is_short_of_time": False,
+    }
+    assert Autograded.from_dict(stored) == Autograded(
+        {"q1": QuestionResult(0.5, "A hint.", hint="A hint.")},
+        {"q2": [Piece("markdown", "Not yet.")], "q3": []},
+    )
