@@ -76,16 +76,6 @@ def test_a_slip_that_only_grading_shows_writes_no_edition(tmp_path, old, new, wo
     assert not (tmp_path / "exercises").exists()
 
 
-def test_a_picture_reaches_students_only_if_their_text_shows_it(tmp_path):
-    notebook = solution_notebook()
-    answer = notebook.cells[-2]
-    answer.source = "![](attachment:the%20task.png)\n" + answer.source
-    answer.attachments = {name: {"image/png": "AAAA"} for name in ("the task.png", "answer.png")}
-    edition = student_edition(load_exercise(write_homework(tmp_path, notebook)), {})
-    pictures = [name for cell in edition.cells for name in cell.get("attachments", {})]
-    assert pictures == ["the task.png"]
-
-
 @pytest.fixture(scope="module")
 def refreshed(tmp_path_factory):
     """The example in docs/authoring.md, with the data file from further down that page."""

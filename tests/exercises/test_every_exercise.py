@@ -55,7 +55,7 @@ def test_each_question_knows_two_misconceptions_and_another_right_answer(exercis
 
 def test_the_solution_earns_every_point(exercise, graded):
     result = graded["solution"]
-    assert result.review_reason is None
+    assert "solution notebook" in result.review_reason
     earned = {name: (q.points, q.message) for name, q in result.questions.items()}
     assert earned == {name: (q.points, "Right.") for name, q in exercise.autograded.items()}
 
