@@ -13,11 +13,13 @@ from lecture_utils.metrics.groups import rates_by_group
 from lecture_utils.metrics.interval import Interval
 from lecture_utils.metrics.ranking import threshold_sweep
 from lecture_utils.metrics.sweep import Sweep
+from lecture_utils.reporting import Report, report
 
 __all__ = [
     "AucComparison",
     "Confusion",
     "Interval",
+    "Report",
     "Sweep",
     "auc_interval",
     "average_precision",
@@ -28,6 +30,7 @@ __all__ = [
     "confusion_at",
     "partial_auc",
     "rates_by_group",
+    "report",
     "roc_auc",
     "threshold_sweep",
 ]

@@ -45,6 +45,14 @@ class Sample:
             sizes = np.bincount(self.clusters, sizes)
         return float(np.nan_to_num(ratio(sizes.sum() ** 2, sizes @ sizes)))
 
+    def of_rows(self, rows: Flags) -> "Sample":
+        """The marked rows alone."""
+        weights = None if self.weights is None else self.weights[rows]
+        clusters = None
+        if self.clusters is not None:
+            _, clusters = np.unique(self.clusters[rows], return_inverse=True)
+        return Sample(self.truth.compress(rows), self.scores.compress(rows), weights, clusters)
+
     def with_made_up_cases(self, scores: list[Any]) -> "Sample":
         """The rows, and then four typical cases with these scores: two positive, two negative."""
         truth = np.array([True, True, False, False])

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lecture_utils.metrics.areas import Steps
+from lecture_utils.metrics.calibration import require_probabilities
 from lecture_utils.metrics.confusion import flag
 from lecture_utils.metrics.rates import Rates, ratio
 from lecture_utils.metrics.sample import Sample
@@ -62,9 +63,7 @@ def rate_of(counts: Rates, metric: Metric, decision: Decision) -> Any:
 
 
 def _losses(sample: Sample, metric: Metric) -> NDArray[np.float64]:
-    low, high = sample.scores.min(), sample.scores.max()
-    if low < 0 or high > 1:
-        raise ValueError(f"{metric.name} needs probabilities, not scores from {low:g} to {high:g}.")
+    require_probabilities("The score", sample.scores.min(), sample.scores.max())
     error = np.abs(sample.truth - sample.scores.astype(np.float64, copy=False))
     if metric.name == "brier":
         return error**2

@@ -1,4 +1,4 @@
-"""Do the probabilities come true? scikit-learn's reliability diagram, for several models."""
+"""Do the probabilities come true? A reliability diagram, for one model or several."""
 
 from collections.abc import Hashable
 from itertools import cycle
@@ -6,6 +6,7 @@ from itertools import cycle
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from lecture_utils.metrics.calibration import CalibrationBins, require_probabilities
 from lecture_utils.metrics.inputs import Models, named_models, read_scores
 from lecture_utils.plots import style
 
@@ -20,20 +21,19 @@ def reliability_curves(
     title: str = "Do the probabilities come true?",
     ax: Axes | None = None,
 ) -> Axes:
-    """A `CalibrationDisplay` of each named model, in bins of about equal counts.
+    """The share of positives against the mean probability, in bins of about equal counts.
 
     Both axes stop at `top`, since the probabilities of a rare class crowd into one corner.
     """
-    from sklearn.calibration import CalibrationDisplay  # Slow to load, and only needed here.
-
     ax = style.new_axes(ax)
+    ax.plot([0, 1], [0, 1], color=style.MUTED, linestyle=":", label="perfectly\ncalibrated")
     models = named_models(probabilities)
     for number, (name, marker) in enumerate(zip(models, cycle("osD^"))):
         truth, (scores,), _ = read_scores(y_true, pos_label, None, y_score=models[name])
+        require_probabilities(repr(name), scores.min(), scores.max())
+        own = CalibrationBins.of(truth, scores, bins)
         look = style.line_style(number) | {"marker": marker, "markersize": 7}
-        CalibrationDisplay.from_predictions(
-            truth, scores, n_bins=bins, strategy="quantile", name=name, ax=ax, **look
-        )
+        ax.plot(own.predicted, own.observed, label=name, **look)
     limits = (-0.02 * top, 1.02 * top)
     ax.set(xlim=limits, ylim=limits)
     ax.grid()

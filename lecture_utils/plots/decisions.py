@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from lecture_utils.metrics.calibration import require_probabilities
 from lecture_utils.metrics.inputs import Models, named_models
 from lecture_utils.metrics.ranking import rank
 from lecture_utils.plots import style
@@ -75,9 +76,7 @@ def decision_curves(
     ax = style.new_axes(ax)
     for number, (name, probability) in enumerate(named_models(probabilities).items()):
         ranking = rank(y_true, probability, pos_label=pos_label)
-        if not ranking.are_probabilities:
-            low, high = ranking.score_range
-            raise ValueError(f"{name!r} runs from {low:g} to {high:g}. We need probabilities.")
+        require_probabilities(repr(name), *ranking.score_range)
         benefit = _CASES * ranking.at(thresholds).net_benefit(thresholds)
         ax.plot(thresholds, benefit, label=name, **style.line_style(number))
     flag_all = _CASES * ranking.at(np.zeros_like(thresholds)).net_benefit(thresholds)

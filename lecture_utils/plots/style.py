@@ -33,6 +33,7 @@ MODEL_COLOURS = ("#5B3A94", "#009E73", "#CC79A7", "#333333", "#8C6D31", "#8A8A8A
 INK = "#222222"
 MUTED = "#6B6B6B"
 CLASS_NAMES = ("negative", "positive")
+STYLE_FILE = Path(__file__).with_name("course.mplstyle")
 
 _DASHES = ("-", (0, (4, 1.5)), (0, (5, 1.2, 1, 1.2)), (0, (1, 1)))
 _TITLE_CHARACTERS = 64
@@ -42,7 +43,7 @@ _UNLABELLED = re.compile(r"_(child\d+|container\d+|no_?legend_)")  # Matplotlib'
 
 def use_style() -> None:
     """Give every later figure, your own included, the course's type and colours."""
-    plt.style.use(Path(__file__).with_name("course.mplstyle"))
+    plt.style.use(STYLE_FILE)
     plt.rc("axes", prop_cycle=plt.cycler(color=MODEL_COLOURS))
 
 

@@ -114,7 +114,7 @@ def test_only_a_long_bootstrap_shows_progress(monkeypatch, capsys):
         ({"method": "bca"}, "'auto' or 'percentile'"),
         ({"metric": "expected_cost", "threshold": 0.5}, "needs both costs"),
         ({"fp_cost": 1}, "takes no costs"),
-        ({"metric": "brier", "minus": [0.2, 7]}, "needs probabilities"),
+        ({"metric": "brier", "minus": [0.2, 7]}, "need probabilities"),
         ({"cluster": ["a", "a"]}, "same cluster"),
         ({"cluster": ["a", None]}, "cluster is missing in 1 of 2"),
         ({"cluster": ["a"]}, "cluster has 1"),

@@ -1,0 +1,48 @@
+"""Each finding names its fault, and only its fault. benchmarks/findings.py is the full study."""
+
+import numpy as np
+import pytest
+from scipy.special import expit, logit
+
+import lecture_utils as lu
+from benchmarks import findings
+from lecture_utils import datasets
+
+
+def codes(*arguments, **options):
+    return [finding.code for finding in lu.report(*arguments, **options).findings]
+
+
+@pytest.mark.parametrize("name", findings.SOUND)
+def test_sound_predictions_get_none(name):
+    assert findings.codes(findings.SOUND[name], 600, 2) == [set(), set()]
+
+
+@pytest.mark.parametrize("name", findings.FAULTY)
+def test_each_fault_is_found(name):
+    code, draw = findings.FAULTY[name]
+    assert code in findings.codes(draw, 4000, 1)[0]
+
+
+def test_many_rows_do_not_make_a_slight_gap_matter():
+    rows = findings.sound(np.random.default_rng(0), 400_000, auc_in_group=0.79)
+    assert codes(**rows | {"y_score": expit(logit(rows["y_score"]) + 0.08)}) == []
+
+
+def test_many_rows_do_not_make_a_slight_lead_over_chance_useful():
+    rows = findings.sound(np.random.default_rng(0), 200_000, auc=0.51, groups=1)
+    assert codes(**rows) == ["no_better_than_baseline"]
+
+
+def test_a_threshold_that_costs_more_than_no_model_or_is_on_another_scale():
+    rows = findings.sound(np.random.default_rng(0), 1000)
+    assert codes(**rows, threshold=0.05, fp_cost=9, fn_cost=1) == ["no_better_than_baseline"]
+    assert codes(**rows, threshold=50) == ["idle_threshold"]
+
+
+def test_compas_gives_propublicas_figures():
+    people = datasets.load_compas()
+    rows = people["two_year_recid"], people["decile_score"]
+    (finding,) = lu.report(*rows, threshold=5, group=people["race"]).findings
+    assert (finding.code, finding.lecture) == ("group_gap", 14)
+    assert "44.8%" in finding.evidence and "“African-American”" in finding.evidence
