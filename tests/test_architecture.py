@@ -15,6 +15,7 @@ MAY_IMPORT = {
     "metrics": set(),
     "plots": {"metrics"},
     "explorers": {"metrics", "plots"},
+    "reporting": {"metrics", "plots", "explorers"},
     "checks": {"paths", "questions"},
 }
 

@@ -83,6 +83,31 @@ def release(
     typer.echo(f"Wrote {out}.")
 
 
+@app.command()
+def report(
+    file: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, help="A CSV, .xlsx or Parquet file.")
+    ],
+    truth: Annotated[str, typer.Option(help="The column of true labels.")],
+    score: Annotated[list[str], typer.Option(help="A model's column. Repeat it to compare.")],
+    out: Annotated[Path, typer.Option(dir_okay=False, help="Page to write.")] = Path("report.html"),
+    pos_label: Annotated[str | None, typer.Option(help="The positive label, unless 1.")] = None,
+    threshold: Annotated[float | None, typer.Option(help="Flag scores of this or more.")] = None,
+    fp_cost: Annotated[float | None, typer.Option(help="What a false alarm costs.")] = None,
+    fn_cost: Annotated[float | None, typer.Option(help="What a miss costs.")] = None,
+    group: Annotated[list[str] | None, typer.Option(help="A column to audit by.")] = None,
+    cluster: Annotated[str | None, typer.Option(help="Each row's patient or user.")] = None,
+) -> None:
+    """Evaluate your own predictions, and write the report as one web page."""
+    from lecture_utils.teaching.predictions import write_report
+
+    columns = truth, score, group or [], cluster
+    decision = {"threshold": threshold, "fp_cost": fp_cost, "fn_cost": fn_cost}
+    title = f"Evaluation of {file.name}"
+    typer.echo(repr(write_report(file, out, *columns, pos_label, title=title, **decision)))
+    typer.echo(f"Wrote {out}.")
+
+
 app.add_typer(grading.app)
 
 
