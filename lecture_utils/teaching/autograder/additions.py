@@ -25,6 +25,7 @@ class Addition:
     question: str | None
     follows: str | None
     is_in_given_code: bool = False
+    may_be_ours: bool = False  # It may be the wording of an edition that we no longer have.
 
 
 class Given:
@@ -37,9 +38,25 @@ class Given:
         self.lines = {line.strip() for cell in self.cells for line in cell.splitlines()} - {""}
         self.first_lines = {_first_line(cell) for cell in self.cells}
         self.ids = {cell.id for cell in edition}
+        self._prose = {
+            name: cell.source
+            for cell in edition
+            for name in (cell.id, _first_line(cell.source))
+            if not cell.is_code and not str(cell.id).startswith("answer-")
+        }
         self.written = list(exercise.written)
         questions = exercise.autograded | exercise.written
         self.questions = sorted(questions, key=lambda name: questions[name].position)
+
+    def reworded(self, cell: Cell) -> set[str]:
+        """The words of today's version of this cell, if it holds another wording of the same text.
+
+        An author may edit a prompt after its release. A student usually only adds to one.
+        """
+        today = self._prose.get(cell.id) or self._prose.get(_first_line(cell.source), "")
+        is_intact = all(line.strip() in cell.source for line in today.splitlines())
+        words = _words(today)
+        return words if not is_intact and _is_mostly_in(words, _words(cell.source)) else set()
 
 
 def additions_in(cells: list[Cell], given: Given) -> list[Addition]:
@@ -87,7 +104,9 @@ class _Reader:
                 yield from self._finish(cell, kept)
                 self._move_to(f"q{label[1].lower()}")
                 line, is_ours = line[label.end() :].lstrip(), False
-            elif self._starts_a_section(line, is_ours or number == 0):
+            elif self._starts_a_section(line, is_ours or number == 0) or (
+                number == 0 and line.startswith("#") and self._given.reworded(cell)
+            ):
                 yield from self._finish(cell, kept)
                 self._move_to(question_headed(line))
                 line, is_ours = "", True
@@ -111,11 +130,13 @@ class _Reader:
         self._question, self._follows = question, question or self._follows
 
     def _finish(self, cell: Cell, kept: list[str]) -> Iterator[Addition]:
-        if text := "\n".join(kept).strip("\n").rstrip():
-            has_outputs = cell.is_code and any(
-                each.get("output_type") != "error" for each in cell.outputs
-            )
-            yield Addition(piece_of(cell, text, as_code=has_outputs), self._question, self._follows)
+        ours = self._given.reworded(cell)
+        new = [line for line in kept if not _is_mostly_in(_words(line), ours)]
+        if text := "\n".join(new).strip("\n").rstrip():
+            # Prose in a code cell only raises an error, so it is shown as prose.
+            as_code = any(each.get("output_type") != "error" for each in cell.outputs)
+            piece = piece_of(cell, text, as_code=as_code)
+            yield Addition(piece, self._question, self._follows, may_be_ours=bool(ours))
         kept.clear()
 
 
@@ -123,6 +144,14 @@ def question_headed(line: str) -> str | None:
     """The question that this line is a heading for, if it is one."""
     heading = HEADING.match(line)
     return f"q{heading[1]}" if heading else None
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
+
+
+def _is_mostly_in(words: set[str], others: set[str]) -> bool:
+    return 2 * len(words & others) > len(words)
 
 
 def _first_line(text: str) -> str:

@@ -121,7 +121,7 @@ def _typed_as_text(
     """A blank answer with any text under its question, or code in a cell that does not run."""
     for addition in additions:
         piece = addition.piece
-        if piece.kind == "markdown":
+        if piece.kind == "markdown" and not addition.may_be_ours:
             lines = [line.strip(" `>*") for line in piece.text.splitlines()]
             is_code = any(_sets_one_of({*key.probe.names, *inputs}, line) for line in lines)
             names_it = any(

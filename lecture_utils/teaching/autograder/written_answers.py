@@ -19,7 +19,7 @@ def written_answer(question: str, additions: list[Addition], given: Given) -> li
     for addition in own:
         piece = addition.piece
         identity = piece.text + "".join(piece.attachments.values())
-        if addition.question == question:
+        if addition.question == question and not addition.may_be_ours:
             pieces[identity] = piece
         elif _could_belong(addition, question, given, is_answered):
             pieces.setdefault(identity, replace(piece, is_place_uncertain=True))
@@ -40,6 +40,8 @@ def shortened(pieces: list[Piece]) -> list[Piece]:
 
 def _could_belong(addition: Addition, question: str, given: Given, is_answered: bool) -> bool:
     piece, number = addition.piece, question.removeprefix("q")
+    if addition.may_be_ours:
+        return addition.follows == question
     if re.search(rf"(?im)^[\s#*_(]*(question|answer( to question)?|q) *{number}\b", piece.text):
         return True
     if addition.question in given.written:
