@@ -113,8 +113,6 @@ app.add_typer(grading.app)
 
 def main() -> None:
     """Run the command, showing a problem that the user can fix as one message."""
-    # nbformat would spend most of its start-up loading this optional checker, and never use it.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         app(prog_name="course")
     except (CourseError, OSError) as error:
