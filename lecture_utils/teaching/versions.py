@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from importlib import metadata
 
 PYTHON_VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
+# Some libraries refuse an earlier patch release than the one that they were installed on.
+PYTHON_RANGE = f"~={PYTHON_VERSION}.{sys.version_info.micro}"
 
 _OURS = "lecture-utils"
 _IMPORT = re.compile(r"^\s*(?:import|from)\s+(\w+)", re.MULTILINE)

@@ -97,12 +97,17 @@ def test_a_thousand_points(desk, points):
         (EXPORT.replace(",12,", ",1.2E+13,"), "502", "a spreadsheet has rounded it"),
         (EXPORT.replace(",11,", ",21,").replace(",12,", ",22,"), "502", "Nobody in the gradebook"),
         (EXPORT.replace("Lee, Ann", "Fox, Eve"), "502", "number of Eve Fox .* but another name"),
-        ("name,mark\n", None, "not a gradebook that we can read"),
+        ("name,mark\n", None, "is none of these"),
     ],
 )
 def test_a_gradebook_that_does_not_fit_is_refused(desk, text, column, message):
     with pytest.raises(CourseError, match=message):
         desk.read(FILES, text, column)
+
+
+def test_one_file_that_is_named_as_another_lms_would_changes_nothing(desk):
+    found = desk.read(FILES | {"raycy_13_903_Cy_7_assignsubmission_file_x.ipynb": "cy"})
+    assert found == {"leeann_11": "ann", "oneilbo_12": "bo", "raycy_13": "cy"}
 
 
 def test_group_work_stops_because_canvas_does_not_name_the_members(desk):

@@ -40,6 +40,7 @@ def test_a_single_notebook(desk):
     [
         ["studenta_20270104_1015_ex2", "studentb_20270104_1130_ex2", "studentc_20270105_1200_ex2"],
         ["studenta_20270104_1015_ex2", "studentb_20270105_1130_ex2"],
+        ["hw_2_12345_ann", "hw_2_12346_bo", "hw_3_12347_cy"],
         ["a_2027_101_week2", "b_2027_101_week2"],
         ["a_1_101_x", "b_2_102_x", "c_3_103_x", "d_4_104_x", "e_4_105_x"],
     ],

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -15,6 +16,7 @@ import pytest
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.lms.gradescope.build import build_autograder
 from lecture_utils.teaching.notebooks import read_notebook, write_if_changed
+from lecture_utils.teaching.versions import packages_imported_by
 from tests.grading.homework import worked, write_solution
 from tests.lms.desk import zipped
 
@@ -100,6 +102,19 @@ def test_the_scripts_are_at_the_top_and_executable(autograder):
     with ZipFile(autograder) as archive:
         for script in ("setup.sh", "run_autograder"):
             assert archive.getinfo(script).external_attr >> 16 & 0o100
+
+
+def test_setup_gets_the_versions_that_the_solution_ran_with(autograder):
+    with ZipFile(autograder) as archive:
+        pins, python = archive.read("constraints.txt").decode(), archive.read("python.txt").decode()
+    for package in ("numpy", "scikit-learn", "patsy"):  # We need patsy only through statsmodels.
+        assert f"{package}=={version(package)}" in pins.split()
+    assert python == "~={}.{}.{}".format(*sys.version_info)
+
+
+def test_setup_also_installs_what_the_solution_imports():
+    code = "import os, sys\nimport lecture_utils as lu\nif True:\n    from _pytest.mark import x"
+    assert packages_imported_by(code) == ["pytest"]
 
 
 def test_it_replaces_its_own_zip_and_no_other(autograder, tmp_path):

@@ -50,10 +50,14 @@ def _is_from_canvas(entries: list[Entry]) -> bool:
     names = defaultdict(set)
     for found in fitting:
         names[found["id"]].add(found["name"])
+    # In hw_2_12345_ann and hw_2_12346_bo, the "name" and the "id" are the whole class's.
+    work = [found for found in fitting if found["name"] and _reply_to(found)]
+    is_shared = len({found["name"] for found in work}) == 1 and len(work) > len(names)
     return (
         2 * len(fitting) > len(tops)
         and any(entry.open and len(entry.parts) == 1 for entry in entries)
         and all(len(bearers) == 1 for bearers in names.values())
+        and not is_shared
         and not all(map(_DATE.fullmatch, names))
     )
 

@@ -21,10 +21,10 @@ SYSTEMS = [MOODLE, BRIGHTSPACE, BLACKBOARD, CANVAS]
 
 def share_out(entries: list[Entry], *, zipped: bool) -> tuple[System, list[HandIn]]:
     """Say which LMS a download is from, and whose each file is."""
-    for system in SYSTEMS:
+    # One student may call their file anything, so first try the LMS that most names fit.
+    for system in sorted(SYSTEMS, key=lambda system: len(_unfitting(entries, system))):
         if hand_ins := system.find_hand_ins(entries):
-            added = [entry for entry in entries if not system.pattern.fullmatch(entry.parts[0])]
-            return system, hand_ins + FOLDER.find_hand_ins(added)
+            return system, hand_ins + FOLDER.find_hand_ins(_unfitting(entries, system))
     inside = [replace(entry, parts=entry.parts[1:]) for entry in entries if entry.parts[1:]]
     if zipped and inside and len({entry.parts[0] for entry in entries}) == 1:
         return share_out(inside, zipped=True)  # Someone zipped the folder that holds the class.
@@ -37,4 +37,8 @@ def read_export(path: Path, column: str | None) -> Export:
         if export := system.read_export(path, column):
             return export
     needs = [system.export_needs for system in SYSTEMS]
-    raise CourseError(listing(f"{path} is not a gradebook that we can read. These are:", needs))
+    raise CourseError(listing(f"{path} is none of these:", needs))
+
+
+def _unfitting(entries: list[Entry], system: System) -> list[Entry]:
+    return [entry for entry in entries if not system.pattern.fullmatch(entry.parts[0])]

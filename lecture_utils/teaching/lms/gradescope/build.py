@@ -8,7 +8,7 @@ from lecture_utils.teaching.delivery.wheel import build_wheel
 from lecture_utils.teaching.exercises import load_exercise
 from lecture_utils.teaching.exercises.answer_keys import private_keys
 from lecture_utils.teaching.files import require_room_for_zip, write_file, zip_bytes
-from lecture_utils.teaching.versions import PYTHON_VERSION, package_lists, packages_imported_by
+from lecture_utils.teaching.versions import PYTHON_RANGE, package_lists, packages_imported_by
 
 _COMMAND = "course gradescope"
 _SCRIPTS = ["setup.sh", "run_autograder"]
@@ -24,7 +24,7 @@ def build_autograder(solution: Path, out: Path, cell_timeout: float) -> float:
     wheel_name, wheel = build_wheel()
     contents = {"settings.json": json.dumps(settings).encode(), wheel_name: wheel}
     code = "\n".join(cell.source for cell in exercise.notebook.cells if cell.cell_type == "code")
-    contents |= {"python.txt": PYTHON_VERSION.encode(), **package_lists(packages_imported_by(code))}
+    contents |= {"python.txt": PYTHON_RANGE.encode(), **package_lists(packages_imported_by(code))}
     files = {exercise.path.name: exercise.path.read_bytes(), **exercise.read_files()}
     contents |= {f"exercise/{name}": content for name, content in files.items()}
     for name in _SCRIPTS:
