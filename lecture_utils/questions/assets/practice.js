@@ -1,0 +1,173 @@
+// Deals one version at a time, marks it, and remembers how each question went.
+// It is given `host` (its element), `questions` and `css`.
+
+const STORE = "lecture-utils-practice";
+const RETURNS_AFTER = 2; // A missed question comes back after this many others.
+
+const root = host.attachShadow({ mode: "open" });
+root.innerHTML = `<style>${css}</style>
+  <section aria-label="Practice">
+    <p class="progress"></p>
+    <p class="title" tabindex="-1"></p>
+    <div class="prompt"></div>
+    <form novalidate>
+      <div class="parts"></div>
+      <div class="feedback" role="status"></div>
+      <div class="buttons">
+        <button name="check" class="main">Check</button>
+        <button name="reveal" type="button">Show the solution</button>
+        <button name="again" type="button">New version</button>
+        <button name="next" type="button">Next question</button>
+      </div>
+    </form>
+    <div class="solution" tabindex="-1" hidden></div>
+  </section>`;
+const find = (selector) => root.querySelector(selector);
+const form = find("form");
+
+// A private window or a sandboxed output may refuse storage. Progress then lasts for this visit.
+let progress = {};
+function load() {
+  try {
+    progress = JSON.parse(localStorage.getItem(STORE)) ?? progress;
+  } catch {}
+}
+function remember(changes) {
+  load(); // Another tab may have saved since.
+  progress[question.name] = { ...progress[question.name], ...changes };
+  try {
+    localStorage.setItem(STORE, JSON.stringify(progress));
+  } catch {}
+  showProgress();
+}
+const stateOf = (asked) => progress[asked.name]?.state ?? "new";
+
+let queue, question, version, isFirstTry;
+
+function newRound() {
+  const isMixed = questions.some((asked) => asked.lecture !== questions[0].lecture);
+  const urgency = { missed: 0, new: 1, right: 2 };
+  return questions
+    .map((asked) => [urgency[stateOf(asked)] + (isMixed ? Math.random() : 0), asked])
+    .sort((a, b) => a[0] - b[0])
+    .map(([, asked]) => asked);
+}
+
+function showProgress() {
+  const count = (state) => questions.filter((asked) => stateOf(asked) === state).length;
+  const missed = count("missed") ? `, ${count("missed")} to try again` : "";
+  find(".progress").textContent = `${count("right")} of ${questions.length} right${missed}`;
+}
+
+function partHtml(part, number) {
+  if (part.tolerance !== null) {
+    // A phone's decimal keypad has no minus sign.
+    const keypad = part.options.some((option) => option.html < 0) ? "text" : "decimal";
+    return `<label class="number">${part.words}
+      <input name="part${number}" inputmode="${keypad}" autocomplete="off"></label>`;
+  }
+  const options = part.options.map(
+    (option, place) => `<label class="option">
+      <input type="radio" name="part${number}" value="${place}"><span>${option.html}</span></label>`,
+  );
+  return `<fieldset><legend>${part.words}</legend>${options.join("")}</fieldset>`;
+}
+
+function deal(asked) {
+  question = asked;
+  const dealt = progress[asked.name]?.dealt ?? 0;
+  version = asked.versions[dealt % asked.versions.length];
+  isFirstTry = true;
+  const back = stateOf(asked) === "missed" ? " · you missed this one before" : "";
+  find(".title").textContent = `Lecture ${asked.lecture} · ${asked.kind}${back}`;
+  find(".prompt").innerHTML = version.prompt;
+  find(".parts").innerHTML = version.parts.map(partHtml).join("");
+  find(".feedback").innerHTML = "";
+  find(".solution").hidden = true;
+  for (const wide of root.querySelectorAll(".prompt pre, .prompt table")) wide.tabIndex = 0;
+  offerDataAsCode(find(".prompt a[download]"));
+  showProgress();
+}
+
+// A download lands on the student's computer, where a notebook on Colab or a hub cannot see it.
+function offerDataAsCode(link) {
+  if (!link) return;
+  const bytes = Uint8Array.from(atob(link.href.split(",")[1]), (letter) => letter.charCodeAt(0));
+  const csv = JSON.stringify(new TextDecoder().decode(bytes));
+  const box = document.createElement("details");
+  box.innerHTML = `<summary>Or copy code that loads it</summary>
+    <textarea readonly rows="3" aria-label="Code that loads the data"></textarea>`;
+  box.lastChild.value = `import io, pandas as pd\ndata = pd.read_csv(io.StringIO(${csv}))`;
+  box.lastChild.onfocus = (event) => event.target.select();
+  link.parentElement.after(box);
+}
+
+// Gives the option that was chosen or typed, {} for another number, or null for no answer.
+function answerTo(part, number) {
+  const typed = form.elements[`part${number}`].value.replace("−", "-").replaceAll(" ", "");
+  if (part.tolerance === null) return part.options[typed] ?? null;
+  // A comma may be a decimal mark or may group thousands, so both readings are tried.
+  const readings = [typed.replace(",", "."), typed.replace(/,(?=\d{3}\b)/g, "")].map(Number);
+  if (!typed || !readings.some(Number.isFinite)) return null;
+  const isNear = (option) => readings.some((x) => Math.abs(x - option.html) <= part.tolerance + 1e-9);
+  return part.options.find(isNear) ?? {};
+}
+
+function verdictHtml(answer) {
+  if (answer.hint === null) return `<b class="right">Right.</b>`;
+  const heading = [...document.querySelectorAll("section[id] > h2")].find(
+    (h2) => h2.firstChild.textContent === answer.section,
+  );
+  const link = heading ? ` <a href="#${heading.parentElement.id}">Read it again.</a>` : "";
+  const hint = answer.hint ?? "We don't recognise that number. Check each step, and round last.";
+  return `<b class="wrong">Not yet.</b> ${hint}${link}`;
+}
+
+// Only the first try counts, so that a question is "right" only when no hint was needed.
+function settle(isRight) {
+  if (!isFirstTry) return;
+  isFirstTry = false;
+  queue = queue.filter((asked) => asked !== question);
+  if (!isRight) queue.splice(RETURNS_AFTER, 0, question);
+  remember({ state: isRight ? "right" : "missed", dealt: question.versions.indexOf(version) + 1 });
+}
+
+function reveal() {
+  find(".solution").innerHTML = `<p><b>Worked solution</b></p>${version.solution}`;
+  find(".solution").hidden = false;
+}
+
+form.onsubmit = (event) => {
+  event.preventDefault();
+  const answers = version.parts.map(answerTo);
+  const say = (lines) => (find(".feedback").innerHTML = lines.map((x) => `<p>${x}</p>`).join(""));
+  if (answers.includes(null)) return say(["Answer every part. Type a number with no units or %."]);
+  const labels = answers.length > 1 ? ["The flaw: ", "The figure: "] : [""];
+  say(answers.map((answer, number) => labels[number] + verdictHtml(answer)));
+  const isRight = answers.every((answer) => answer.hint === null);
+  settle(isRight);
+  if (isRight) reveal();
+};
+form.elements.reveal.onclick = () => {
+  settle(false);
+  reveal();
+  find(".solution").focus();
+};
+form.elements.again.onclick = () => {
+  remember({ dealt: question.versions.indexOf(version) + 1 });
+  deal(question);
+  find(".title").focus();
+};
+form.elements.next.onclick = () => {
+  if (!queue.some((asked) => asked !== question)) {
+    queue = newRound().filter((asked) => asked !== question);
+  }
+  deal(queue.shift() ?? question);
+  find(".title").focus();
+};
+// Or the page around us would take a typed digit or an arrow as one of its shortcuts.
+root.addEventListener("keydown", (event) => event.stopPropagation());
+
+load();
+queue = newRound();
+deal(queue.shift());

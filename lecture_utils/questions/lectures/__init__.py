@@ -1,0 +1,1 @@
+"""The questions of each lecture. Each module is found by being here."""

@@ -1,0 +1,274 @@
+"""Questions on lecture 1: fit against prediction, and the jobs of rows."""
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+from lecture_utils.questions import (
+    Audit,
+    Axis,
+    Chart,
+    Choice,
+    Kind,
+    Number,
+    Share,
+    Version,
+    question,
+    require,
+)
+from lecture_utils.questions.ingredients import SETTINGS, between, pick, rising, table
+
+_OUTCOMES = [
+    "the minutes that a delivery takes",
+    "the loaves that a bakery sells in an hour",
+    "the height of a young tree, in centimetres",
+    "the number of bicycles hired from a stand",
+]
+
+
+@question(1, Kind.BY_HAND)
+def mean_squared_error(rng: Generator) -> Version:
+    """Mean squared error from five predictions."""
+    truth = rng.integers(20, 60, 5)
+    errors = rng.integers(-7, 8, 5)
+    mse = np.mean(errors**2)
+    rows = {"Row": range(1, 6), "Outcome": truth.tolist(), "Prediction": (truth - errors).tolist()}
+    return Version(
+        f"""
+        A model predicts {pick(rng, _OUTCOMES)}. Here it is on five new rows.
+
+        {table(rows)}
+
+        What is its mean squared error (MSE)?
+        """,
+        Number(
+            mse,
+            {
+                "errors-not-squared": np.abs(errors).mean(),
+                "errors-cancel": errors.mean() ** 2,
+                "total-for-mean": np.sum(errors**2),
+            },
+            decimals=1,
+        ),
+        f"""
+        The errors are {", ".join(map(str, errors))}. Their squares add up to {np.sum(errors**2)},
+        and dividing by 5 gives **{mse:.1f}**.
+        """,
+    )
+
+
+@question(1, Kind.BY_HAND)
+def r_squared_on_new_rows(rng: Generator) -> Version:
+    """The R² to expect in use."""
+    training_mse, test_mse = between(rng, 4, 14), between(rng, 18, 40)
+    training_variance, test_variance = between(rng, 60, 99), between(rng, 60, 99)
+    rows = {
+        "Rows": ["MSE", "Variance of the outcome"],
+        "Training": [training_mse, training_variance],
+        "Test": [test_mse, test_variance],
+    }
+    r2 = 1 - test_mse / test_variance
+    return Version(
+        f"""
+        A flexible model predicts {pick(rng, _OUTCOMES)}.
+
+        {table(rows)}
+
+        Its buyer asks what R² to expect in use. What is the best estimate from this table?
+        """,
+        Share(
+            r2,
+            {"in-sample-score": 1 - training_mse / training_variance, "r2-as-share-left": 1 - r2},
+        ),
+        f"""
+        Only the test rows are new to the model, so use them:
+        R² = 1 − {test_mse} / {test_variance} = **{r2:.3f}**.
+        """,
+    )
+
+
+@question(1, Kind.BY_HAND)
+def score_to_report(rng: Generator) -> Version:
+    """Choose a model on one set of rows, and report on another."""
+    depths = rising(rng, 4, 2, 20)
+    training = rising(rng, 4, 0.86, 0.99, 0.005)
+    validation, test = (rng.permutation(rising(rng, 4, 0.72, 0.85, 0.002)) for _ in range(2))
+    chosen = validation.argmax()
+    rows = {"Depth": ["Training", "Validation", "Test"]} | {
+        str(depth): [f"{score:.3f}" for score in scores]
+        for depth, *scores in zip(depths, training, validation, test, strict=True)
+    }
+    require(test[chosen] < validation[chosen])
+    return Version(
+        f"""
+        {pick(rng, SETTINGS).intro} A colleague tried trees of four depths, and printed every
+        accuracy.
+
+        {table(rows)}
+
+        Choose a tree and report its accuracy, giving each set of rows its proper job.
+        What accuracy do you report?
+        """,
+        Share(
+            test[chosen],
+            {
+                "judged-where-chosen": validation[chosen],
+                "chosen-on-test": test.max(),
+                "in-sample-score": training[-1],
+            },
+        ),
+        f"""
+        The validation rows choose: depth {depths[chosen]} is best there. The test rows then judge
+        that one tree, at **{test[chosen]:.3f}**. Another tree scored higher on the test rows, but
+        picking it would use them up.
+        """,
+    )
+
+
+@question(1, Kind.BY_HAND)
+def rows_in_cross_validation(rng: Generator) -> Version:
+    """How many rows each model of a cross-validation learns from."""
+    folds, fold_size = pick(rng, [4, 5, 6, 8, 10]), between(rng, 40, 300, 10)
+    test = between(rng, 100, 500, 50)
+    setting, rest = pick(rng, SETTINGS), folds * fold_size
+    return Version(
+        f"""
+        {setting.owner} has {rest + test:,} labelled {setting.cases}. It sets {test} aside as test
+        rows, and will compare some models by {folds}-fold cross-validation.
+
+        How many rows is each model fitted to, in one round of the cross-validation?
+        """,
+        Number(
+            rest - fold_size,
+            {
+                "folds-miscounted": fold_size,
+                "in-sample-score": rest,
+                "chosen-on-test": (rest + test) * (folds - 1) / folds,
+            },
+            decimals=0,
+        ),
+        f"""
+        The test rows take no part, which leaves {rest:,}, or {fold_size} in each fold. One fold is
+        held out and the other {folds - 1} train the model: **{rest - fold_size}** rows.
+        """,
+    )
+
+
+@question(1, Kind.FIGURE)
+def underfit_or_overfit(rng: Generator) -> Version:
+    """Diagnose a model from its training and validation errors."""
+    best = between(rng, 3, 5)
+    training = rising(rng, 7, 1, 14)[::-1]
+    validation = [training[best - 1] + 1] * 7
+    for degree in range(1, 8):
+        rise = (degree - best) * between(rng, 2, 3) + degree - best - 1
+        validation[degree - 1] = (
+            training[degree - 1] + 1 if degree <= best else validation[best - 1] + rise
+        )
+    require(max(validation) <= 20 and validation[best - 1 :] == sorted(validation[best - 1 :]))
+    used = pick(rng, [1, 7])
+    sign = "Both are high, so it underfits" if used == 1 else "That wide gap shows overfitting"
+    too_simple = f"It underfits: it has too much bias. Use degree {best}."
+    too_complex = f"It overfits: it has too much variance. Use degree {best}."
+    wrong: dict[str, str | list[str]] = {
+        "bias-variance-swapped": too_complex if used == 1 else too_simple,
+        "in-sample-score": "Degree 7 is best, as its training error is the lowest of all.",
+        "simpler-is-always-better": "Degree 1 is best: it is the simplest of all.",
+    }
+    return Version(
+        f"""
+        Polynomials of seven degrees predict {pick(rng, _OUTCOMES)}.
+
+        A colleague proposes degree {used}. What should you tell them?
+        """,
+        Choice(too_simple if used == 1 else too_complex, wrong),
+        f"""
+        Degree {used} has a training MSE of {training[used - 1]} and a validation MSE of
+        {validation[used - 1]}. {sign}.
+        The validation error is lowest at **degree {best}**.
+        """,
+        figure=Chart(
+            Axis("Degree", 1, 7, 1),
+            Axis("Mean squared error", 0, 20, 2),
+            {
+                "Training": list(enumerate(training, 1)),
+                "Validation": list(enumerate(validation, 1)),
+            },
+        ),
+    )
+
+
+@question(1, Kind.DATA)
+def validation_error_of_a_line(rng: Generator) -> Version:
+    """Fit on the training rows, and score on the validation rows."""
+    x = rng.uniform(0, 10, 240).round(1)
+    y = (30 + between(rng, 1, 4, 0.5) * x + rng.normal(0, between(rng, 3, 6), 240)).round(1)
+    is_training = rng.permutation(240) < between(rng, 20, 40, 5)
+
+    def mse(fitted_to: np.ndarray, scored_on: np.ndarray) -> float:
+        line = np.polyfit(x[fitted_to], y[fitted_to], 1)
+        return np.mean((y - np.polyval(line, x))[scored_on] ** 2)
+
+    right = mse(is_training, ~is_training)
+    return Version(
+        f"""
+        In this file `y` is {pick(rng, _OUTCOMES)}, and `x` is a clue. The column `part` says
+        whether a row is for training or for validation.
+
+        Use least squares to fit a straight line, with an intercept. What is its validation MSE?
+        """,
+        Number(
+            right,
+            {
+                "in-sample-score": mse(is_training, is_training),
+                "preprocessing-leak": mse(x >= 0, ~is_training),
+                "total-for-mean": right * np.sum(~is_training),
+            },
+            decimals=2,
+        ),
+        f"""
+        Fit to the {is_training.sum()} training rows with `np.polyfit(train.x, train.y, 1)`. Predict
+        the other {np.sum(~is_training)} rows with `np.polyval`, and average the squared errors:
+        **{right:.2f}**.
+        """,
+        data=pd.DataFrame(
+            {"x": x, "y": y, "part": np.where(is_training, "training", "validation")}
+        ),
+    )
+
+
+@question(1, Kind.AUDIT)
+def audit_cross_validation(rng: Generator) -> Version:
+    """Audit a cross-validated accuracy."""
+    training, held_out = rng.integers(90, 99, 5) / 100, rng.integers(70, 89, 5) / 100
+    rows = {
+        "Fold held out": range(1, 6),
+        "Accuracy on the other folds": [f"{score:.2f}" for score in training],
+        "Accuracy on that fold": [f"{score:.2f}" for score in held_out],
+    }
+    audit = Audit(
+        rng,
+        held_out.mean(),
+        {
+            "in-sample-score": (
+                "It comes from the rows that the models were fitted to.",
+                training.mean(),
+            ),
+            "best-fold": ("It comes from the best fold alone.", held_out.max()),
+            "error-for-accuracy": ("It is the share of wrong decisions.", 1 - held_out.mean()),
+        },
+    )
+    return Version(
+        f"""
+        {pick(rng, SETTINGS).intro} Its five folds are of equal size.
+
+        {table(rows)}
+
+        The report says: "The cross-validated accuracy is {audit.reported}."
+        """,
+        audit,
+        f"""
+        Each fold is scored while it is held out, and all five count. Their mean is
+        {held_out.sum():.2f} / 5 = **{held_out.mean():.3f}**. {audit.conclusion}
+        """,
+    )

@@ -1,0 +1,301 @@
+"""Questions on lecture 7: ROC curves and the area under them."""
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+from lecture_utils.questions import (
+    Audit,
+    Chart,
+    Choice,
+    Kind,
+    Number,
+    Share,
+    Version,
+    question,
+    require,
+)
+from lecture_utils.questions.ingredients import (
+    FPR_AXIS,
+    SETTINGS,
+    TPR_AXIS,
+    between,
+    counts_table,
+    draw_counts,
+    draw_risks,
+    listed,
+    pick,
+    rising,
+    share_of_pairs,
+    table,
+)
+
+
+@question(7, Kind.BY_HAND)
+def auc_by_pairs(rng: Generator) -> Version:
+    """The AUC, by counting pairs."""
+    setting = pick(rng, SETTINGS)
+    positives, negatives = rising(rng, 4, 3, 10), rising(rng, pick(rng, [4, 5, 6]), 1, 8)
+    auc, pairs = share_of_pairs(positives, negatives), 4 * len(negatives)
+    wins, ties = share_of_pairs(positives, negatives, tie=0), len({*positives} & {*negatives})
+    require(auc > 0.55)
+    return Version(
+        f"""
+        {setting.intro} A higher score means more suspicious. The {setting.positives} score
+        {listed(positives)}. The {setting.negative} ones score {listed(negatives)}.
+
+        What is the AUC?
+        """,
+        Share(
+            auc,
+            {
+                "auc-ties": [wins, share_of_pairs(positives, negatives, tie=1)],
+                "auc-reversed": 1 - auc,
+                "chance-level-auc": auc - 0.5,
+            },
+        ),
+        f"""
+        There are 4 × {len(negatives)} = {pairs} pairs. The positive wins {wins * pairs:.0f} and
+        ties {ties}. A tie counts half, so the AUC is {auc * pairs:.1f} / {pairs} = **{auc:.3f}**.
+        """,
+    )
+
+
+@question(7, Kind.BY_HAND)
+def what_an_auc_says(rng: Generator) -> Version:
+    """Say what an AUC means."""
+    setting, auc = pick(rng, SETTINGS), between(rng, 66, 96) / 100
+    right = pick(
+        rng,
+        [
+            f"A random positive outscores a random negative {auc:.0%} of the time.",
+            f"A random negative outscores a random positive {1 - auc:.0%} of the time.",
+        ],
+    )
+    return Version(
+        f"""
+        {setting.intro} Its AUC is {auc:.2f}, and no two scores are tied.
+
+        Which statement must be true of the test rows?
+        """,
+        Choice(
+            right,
+            {
+                "auc-as-accuracy": f"At its best threshold, it is right {auc:.0%} of the time.",
+                "auc-implies-precision": f"A flagged case is positive {auc:.0%} of the time.",
+                "auc-wrong-pairs": (
+                    f"Of any two random cases, the higher one is positive {auc:.0%} of the time."
+                ),
+            },
+        ),
+        f"""
+        The AUC is about pairs of one positive and one negative. **The positive scores higher in
+        {auc:.0%} of them**, and the negative in the other {1 - auc:.0%}. Accuracy and precision
+        need a threshold, and depend on the base rate.
+        """,
+    )
+
+
+@question(7, Kind.BY_HAND)
+def auc_of_decisions(rng: Generator) -> Version:
+    """What `roc_auc_score` gives for flags."""
+    setting, (tp, fp, fn, tn) = pick(rng, SETTINGS), draw_counts(rng)
+    tpr, fpr = tp / (tp + fn), fp / (fp + tn)
+    auc = (1 + tpr - fpr) / 2
+    return Version(
+        f"""
+        {setting.intro} An intern passes its decisions, and not its scores, to `roc_auc_score(truth,
+        flagged)`.
+
+        {counts_table(setting, tp, fp, fn, tn)}
+
+        What number does the intern get?
+        """,
+        Share(
+            auc,
+            {
+                "auc-as-accuracy": (tp + tn) / (tp + fp + fn + tn),
+                "auc-ties": tpr * (1 - fpr),
+                "chance-level-auc": auc - 0.5,
+            },
+        ),
+        f"""
+        Flags give one point, at FPR = {fpr:.4f} and TPR = {tpr:.4f}, joined to both corners. The
+        area under those two lines is (1 + TPR − FPR) / 2 = **{auc:.3f}**. That is the balanced
+        accuracy, and not the AUC of the scores.
+        """,
+    )
+
+
+@question(7, Kind.FIGURE)
+def area_under_a_curve(rng: Generator) -> Version:
+    """Measure the area under a ROC curve."""
+    fpr, tpr = (
+        np.array([0, *rising(rng, 2, 0.1, 0.6, 0.1), 1]),
+        np.array([0, *rising(rng, 2, 0.4, 0.9, 0.1), 1]),
+    )
+    require(np.all(np.diff(np.diff(tpr) / np.diff(fpr)) < -0.01))
+    strips = np.diff(fpr) * (tpr[:-1] + tpr[1:]) / 2
+    return Version(
+        f"""
+        {pick(rng, SETTINGS).intro} The model has only three different scores, so its ROC curve is
+        three straight lines.
+
+        What is its AUC?
+        """,
+        Share(
+            strips.sum(),
+            {
+                "auc-ties": [np.diff(fpr) @ tpr[:-1], np.diff(fpr) @ tpr[1:]],
+                "chance-level-auc": strips.sum() - 0.5,
+                "auc-reversed": 1 - strips.sum(),
+            },
+        ),
+        f"""
+        Under each line is a strip, whose area is its width times its mean height:
+        {listed(strips, ".3f", " + ")} = **{strips.sum():.3f}**.
+        """,
+        figure=Chart(
+            FPR_AXIS, TPR_AXIS, {"Model": list(zip(fpr, tpr, strict=True))}, diagonal=True
+        ),
+    )
+
+
+@question(7, Kind.FIGURE)
+def curves_that_cross(rng: Generator) -> Version:
+    """Choose between two models under a limit on false alarms."""
+    setting, positives = pick(rng, SETTINGS), between(rng, 100, 900, 20)
+    fpr = [0, 0.1, 0.3, 0.6, 1]
+    early = [0, *rising(rng, 3, 0.5, 0.8, 0.1), 1]
+    late = [0, between(rng, 0.3, 0.4, 0.1), between(rng, 0.8, 0.9, 0.1), 1, 1]
+    require(np.trapezoid(late, fpr) > np.trapezoid(early, fpr) + 0.02)
+    good_early, good_late = rng.permutation(["Model A", "Model B"]).tolist()
+    lines = {
+        good_early: list(zip(fpr, early, strict=True)),
+        good_late: list(zip(fpr, late, strict=True)),
+    }
+    return Version(
+        f"""
+        {setting.owner} will use one of two models to flag {setting.positives}, at one of the marked
+        points. {good_late} has the higher AUC. The false positive rate must not exceed
+        {between(rng, 12, 20)}%.
+
+        Out of {positives} {setting.positives}, what is the most that it can expect to find?
+        """,
+        Number(
+            positives * early[1],
+            {
+                "higher-auc-wins-everywhere": positives * late[1],
+                "limit-overshot": positives * late[2],
+            },
+            decimals=0,
+        ),
+        f"""
+        The last marked points within the limit are at an FPR of 0.1. {good_early} is higher there,
+        although its AUC is lower. It finds {early[1]} × {positives} =
+        **{positives * early[1]:.0f}**.
+        """,
+        figure=Chart(FPR_AXIS, TPR_AXIS, dict(sorted(lines.items())), diagonal=True),
+    )
+
+
+@question(7, Kind.DATA)
+def youden_threshold(rng: Generator) -> Version:
+    """Choose a threshold by Youden's J, and judge it fairly."""
+    setting, (truth, risk) = pick(rng, SETTINGS), draw_risks(rng, 400, centre=-1)
+    score, is_test = np.ceil(risk * 20).astype(int), rng.permutation(400) < 200
+    flagged = score >= np.arange(1, 21)[:, None]  # A row for each threshold.
+
+    def youden(rows: np.ndarray) -> np.ndarray:
+        return flagged[:, rows & (truth == 1)].mean(1) - flagged[:, rows & (truth == 0)].mean(1)
+
+    on_validation, on_test = youden(~is_test), youden(is_test)
+    best = on_validation.argmax()
+    require(np.sum(on_validation > on_validation[best] - 1e-6) == 1)
+    require(best + 1 in score[~is_test])
+    return Version(
+        f"""
+        {setting.intro} In this file, {setting.columns}. The `score` is a whole number, and a score
+        that reaches the threshold is flagged. The column `part` says whether a row is for
+        validation or for the test.
+
+        Choose the threshold with the largest Youden's J, giving each part its proper job. What J do
+        you report for that threshold?
+        """,
+        Share(
+            on_test[best],
+            {"judged-where-chosen": on_validation[best], "chosen-on-test": on_test.max()},
+        ),
+        f"""
+        J is TPR − FPR. On the validation rows it is largest at a threshold of {best + 1}, where it
+        is {on_validation[best]:.3f}. Those rows chose the threshold, so report J on the test rows:
+        **{on_test[best]:.3f}**.
+        """,
+        data=pd.DataFrame(
+            {"truth": truth, "score": score, "part": np.where(is_test, "test", "validation")}
+        ),
+    )
+
+
+@question(7, Kind.AUDIT)
+def audit_auc_code(rng: Generator) -> Version:
+    """Audit the code that computes an AUC."""
+    setting, grades = pick(rng, SETTINGS), np.array([0.1, 0.3, 0.8])
+    negatives, positives = rising(rng, 3, 2, 30, 2)[::-1], rising(rng, 3, 1, 12)
+    scores = np.repeat(grades, positives), np.repeat(grades, negatives)
+    auc, wins = share_of_pairs(*scores), share_of_pairs(*scores, tie=0)
+    audit = Audit(
+        rng,
+        auc,
+        {
+            "labels-for-scores": (
+                "It ranks decisions, and not scores.",
+                share_of_pairs(scores[0] >= 0.5, scores[1] >= 0.5),
+            ),
+            "auc-reversed": (
+                "It ranks by the probability of the wrong one of the two classes.",
+                1 - auc,
+            ),
+            "auc-ties": ("It gives no credit for ties.", wins),
+        },
+    )
+    sound = pick(
+        rng,
+        [
+            "roc_auc_score(truth, p)",
+            "roc_auc_score(truth, 100 * p)",
+            "roc_auc_score(1 - truth, 1 - p)",
+        ],
+    )
+    code = {
+        None: sound,
+        "labels-for-scores": "roc_auc_score(truth, p >= 0.5)",
+        "auc-reversed": "roc_auc_score(truth, 1 - p)",
+        "auc-ties": "np.mean([a > b for a in p[truth == 1] for b in p[truth == 0]])",
+    }[audit.flaw]
+    rows = {
+        "p": grades,
+        setting.negative.capitalize(): negatives,
+        setting.positive.capitalize(): positives,
+    }
+    pairs = sum(positives) * sum(negatives)
+    return Version(
+        f"""
+        {setting.intro} Its probability `p` takes three values, and the table counts the
+        {setting.cases} at each. In the code, {setting.columns}.
+
+        {table(rows)}
+
+        ```python
+        auc = {code}
+        ```
+
+        The report says: "The model's AUC is {audit.reported}."
+        """,
+        audit,
+        f"""
+        Of the {sum(positives)} × {sum(negatives)} = {pairs} pairs, the positive wins
+        {wins * pairs:.0f} and ties {2 * (auc - wins) * pairs:.0f}. With ties as half, the AUC is
+        **{audit.sound}**. {audit.conclusion}
+        """,
+    )

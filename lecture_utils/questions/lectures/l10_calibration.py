@@ -1,0 +1,284 @@
+"""Questions on lecture 10: whether probabilities mean what they say."""
+
+import numpy as np
+from numpy.random import Generator
+
+from lecture_utils.questions import (
+    Audit,
+    Axis,
+    Chart,
+    Choice,
+    Kind,
+    Number,
+    Share,
+    Version,
+    question,
+    require,
+)
+from lecture_utils.questions.ingredients import (
+    SETTINGS,
+    between,
+    draw_predictions,
+    listed,
+    pick,
+    rising,
+    table,
+)
+
+
+@question(10, Kind.BY_HAND)
+def brier_score_of_five_rows(rng: Generator) -> Version:
+    """The Brier score, row by row."""
+    setting, p = pick(rng, SETTINGS), rng.permutation(rising(rng, 5, 0.1, 0.9, 0.1))
+    truth = (rng.random(5) < p).astype(int)
+    squares = (p - truth) ** 2
+    return Version(
+        f"""
+        {setting.intro} The table gives the model's probability that each is {setting.positive}, and
+        the truth, where 1 means {setting.positive}.
+
+        {table({"Row": range(1, 6), "Probability": p, "Truth": truth})}
+
+        What is the Brier score?
+        """,
+        Number(
+            squares.mean(),
+            {
+                "errors-not-squared": np.abs(p - truth).mean(),
+                "brier-on-flags": np.mean((p >= 0.5) != truth),
+                "total-for-mean": squares.sum(),
+            },
+        ),
+        f"""
+        The squared gaps between probability and truth are {listed(squares, ".2f")}. Their mean is
+        **{squares.mean():.3f}**.
+        """,
+    )
+
+
+@question(10, Kind.BY_HAND)
+def undo_undersampling(rng: Generator) -> Version:
+    """Correct a probability after undersampling."""
+    setting, one_in, p = (
+        pick(rng, SETTINGS),
+        pick(rng, [4, 5, 8, 10, 20]),
+        between(rng, 0.45, 0.95, 0.01),
+    )
+    odds = p / (1 - p)
+    risk = odds / (odds + one_in)
+    return Version(
+        f"""
+        {setting.owner} fitted a logistic regression to all its {setting.positives}, and a random 1
+        in {one_in} of the {setting.negative} ones. The model is calibrated on such a mix. In real
+        use it gives one case a probability of {p:.2f}.
+
+        What is that case's real chance of being {setting.positive}?
+        """,
+        Share(
+            risk,
+            {
+                "sampling-ignored": p,
+                "probability-scaled-not-odds": p / one_in,
+                "correction-reversed": odds * one_in / (1 + odds * one_in),
+                "odds-for-probability": odds / one_in,
+            },
+        ),
+        f"""
+        The odds are {p:.2f} / {1 - p:.2f} = {odds:.3f}. Each negative stands for {one_in}, so the
+        real odds are {odds / one_in:.4f}. As a probability, that is {odds / one_in:.4f} /
+        {1 + odds / one_in:.4f} = **{risk:.3f}**.
+        """,
+    )
+
+
+@question(10, Kind.BY_HAND)
+def distance_from_the_diagonal(rng: Generator) -> Version:
+    """The expected calibration error from three bins."""
+    sizes = np.array([between(rng, 500, 900, 100), between(rng, 200, 300, 100), 100])
+    said = np.array([between(rng, 8, 18), between(rng, 35, 55), between(rng, 70, 85)]) / 100
+    gaps = (
+        rng.choice([-1, 1], 3)
+        * np.array([between(rng, 1, 5), between(rng, 4, 12), between(rng, 8, 14)])
+        / 100
+    )
+    error = np.average(np.abs(gaps), weights=sizes)
+    rows = {
+        "Bin": ["Low", "Middle", "High"],
+        "Cases": sizes,
+        "Mean probability": said,
+        "Positives": np.round(sizes * (said + gaps)).astype(int),
+    }
+    return Version(
+        f"""
+        {pick(rng, SETTINGS).intro} Its test rows fall into three bins.
+
+        {table(rows)}
+
+        Each bin has a distance between its mean probability and its share of positives. What is the
+        mean of that distance over all the cases (the expected calibration error)?
+        """,
+        Share(
+            error,
+            {
+                "bins-weighted-equally": np.abs(gaps).mean(),
+                "mean-proves-calibration": abs(np.average(gaps, weights=sizes)),
+            },
+        ),
+        f"""
+        The shares of positives are {listed(said + gaps, ".2f")}, so the distances are
+        {listed(np.abs(gaps), ".2f")}. Weighted by the sizes of the bins, their mean is
+        **{error:.3f}**.
+        """,
+    )
+
+
+@question(10, Kind.BY_HAND)
+def what_a_bug_does(rng: Generator) -> Version:
+    """What changing every probability does to ranking and calibration."""
+    bug, is_lower = pick(
+        rng,
+        [
+            ("squares every probability", True),
+            ("halves every probability", True),
+            (f"divides all the odds by {between(rng, 2, 9)}", True),
+            ("takes the square root of every probability", False),
+            ("moves every probability halfway to 1", False),
+            (f"multiplies all the odds by {between(rng, 2, 9)}", False),
+        ],
+    )
+    side, other_side = ("above", "below") if is_lower else ("below", "above")
+    return Version(
+        f"""
+        {pick(rng, SETTINGS).intro} The model is calibrated, and has an AUC of
+        {between(rng, 0.7, 0.95, 0.01):.2f}. Then a bug {bug}.
+
+        What happens to the AUC, and to the dots of the reliability diagram?
+        """,
+        Choice(
+            f"The AUC is the same. The dots lie {side} the diagonal.",
+            {
+                "reliability-axes": f"The AUC is the same. The dots lie {other_side} the diagonal.",
+                "auc-implies-calibration": [
+                    "The AUC is the same, so the dots stay on the diagonal.",
+                    f"The AUC is lower. The dots lie {side} the diagonal.",
+                ],
+            },
+        ),
+        f"""
+        The order of the cases has not changed, so nor has the AUC. The probabilities are now too
+        {"low" if is_lower else "high"}, so {"more" if is_lower else "less"} happens than was said.
+        **The dots lie {side} the diagonal.**
+        """,
+    )
+
+
+@question(10, Kind.FIGURE)
+def trust_the_diagram(rng: Generator) -> Version:
+    """Forecast from a reliability diagram."""
+    setting, n = pick(rng, SETTINGS), between(rng, 200, 2000, 100)
+    said = [0.1, 0.3, 0.5, 0.7, 0.9]
+    happened, asked = rising(rng, 5, 0, 1, 0.1), between(rng, 1, 3)
+    require(said[asked] in happened)
+    misread = said[happened.index(said[asked])]
+    return Version(
+        f"""
+        {setting.intro} The reliability diagram comes from a very large test. A new batch is like
+        the test rows, and {n:,} of its {setting.cases} get a probability of {said[asked]}.
+
+        How many of those should you expect to be {setting.positive}?
+        """,
+        Number(
+            n * happened[asked],
+            {"probability-at-face-value": n * said[asked], "reliability-axes": n * misread},
+            decimals=0,
+        ),
+        f"""
+        Find {said[asked]} along the bottom. The dot there has a height of {happened[asked]}, so the
+        model's probability is too {"low" if happened[asked] > said[asked] else "high"}. Expect
+        {happened[asked]} × {n:,} = **{n * happened[asked]:.0f}**.
+        """,
+        figure=Chart(
+            Axis("Probability that the model gave"),
+            Axis("Share that was positive"),
+            {"Model": list(zip(said, happened, strict=True))},
+            diagonal=True,
+        ),
+    )
+
+
+@question(10, Kind.DATA)
+def observed_over_forecast(rng: Generator) -> Version:
+    """Compare the number of positives with the model's forecast."""
+    setting, data = pick(rng, SETTINGS), draw_predictions(rng, "probability")
+    data["probability"] = (data.probability ** pick(rng, [0.6, 0.75, 1.3, 1.6])).round(3)
+    observed, forecast = data.truth.sum(), data.probability.sum()
+    flags = np.sum(data.probability >= 0.5)
+    require(flags > 0)
+    return Version(
+        f"""
+        {setting.intro} In this file, {setting.columns}. Its `probability` column implies a forecast
+        of how many rows are {setting.positive}.
+
+        What is the real number divided by that forecast?
+        """,
+        Number(
+            observed / forecast,
+            {
+                "flags-for-expected-count": observed / flags,
+                "count-for-share": observed / data.probability.mean(),
+            },
+            decimals=2,
+        ),
+        f"""
+        The forecast is the sum of the probabilities, {forecast:.1f}. There are {observed}
+        positives, and {observed} / {forecast:.1f} = **{observed / forecast:.2f}**. On the whole,
+        the probabilities are too {"low" if observed > forecast else "high"}.
+        """,
+        data=data,
+    )
+
+
+@question(10, Kind.AUDIT)
+def audit_brier_score(rng: Generator) -> Version:
+    """Audit a Brier score from grouped forecasts."""
+    setting, said = (
+        pick(rng, SETTINGS),
+        np.array([between(rng, 0.1, 0.2, 0.1), between(rng, 0.6, 0.8, 0.1)]),
+    )
+    sizes = np.array([between(rng, 200, 400, 50), between(rng, 40, 100, 20)])
+    positives = np.array([between(rng, 10, 40), between(rng, 15, 35)])
+    totals = positives * (1 - said) ** 2 + (sizes - positives) * said**2
+    audit = Audit(
+        rng,
+        totals.sum() / sizes.sum(),
+        {
+            "brier-on-bins": (
+                "It compares each probability with a share, and not with each outcome.",
+                np.average((said - positives / sizes) ** 2, weights=sizes),
+            ),
+            "brier-on-flags": (
+                "It scores flags at 0.5.",
+                (positives[0] + sizes[1] - positives[1]) / sizes.sum(),
+            ),
+            "bins-weighted-equally": (
+                "It gives the two columns an equal vote.",
+                np.mean(totals / sizes),
+            ),
+        },
+        form=Number,
+    )
+    return Version(
+        f"""
+        {setting.intro} It gives only two different probabilities.
+
+        {table({"Probability": said, "Cases": sizes, "Positives": positives})}
+
+        The report says: "The Brier score is {audit.reported}."
+        """,
+        audit,
+        f"""
+        Each positive adds (1 − p)², and each negative adds p². The two columns add
+        {listed(totals, ".2f", " and ")}. Dividing their sum by {sizes.sum()} cases gives
+        **{audit.sound}**. {audit.conclusion}
+        """,
+    )

@@ -1,0 +1,291 @@
+"""Questions on lecture 14: auditing a classifier by group."""
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+from lecture_utils.questions import (
+    Audit,
+    Chart,
+    Choice,
+    Kind,
+    Number,
+    Share,
+    Version,
+    question,
+    require,
+)
+from lecture_utils.questions.ingredients import (
+    FPR_AXIS,
+    TPR_AXIS,
+    between,
+    count_outcomes,
+    draw_counts,
+    listed,
+    pick,
+    rising,
+    sigmoid,
+    table,
+)
+
+# What a model flags, and two groups of the people whom it judges.
+_USES = [
+    ("A lender flags applicants who may not repay.", "younger", "older"),
+    ("A college flags students who may drop out.", "part-time", "full-time"),
+    ("A hospital flags patients who may be readmitted.", "rural", "urban"),
+    ("An insurer flags drivers who may make a claim.", "northern", "southern"),
+]
+
+
+def _group_table(names: list[str], counts: np.ndarray) -> str:
+    return table({"Group": ["TP", "FP", "FN", "TN"], **dict(zip(names, counts, strict=True))})
+
+
+@question(14, Kind.BY_HAND)
+def which_fairness_holds(rng: Generator) -> Version:
+    """Find the idea of fairness that a model meets."""
+    use, *groups = pick(rng, _USES)
+    tp, fp, fn, tn = (
+        between(rng, *span, 10) for span in [(40, 90), (20, 60), (20, 50), (150, 300)]
+    )
+    holds = pick(rng, ["Demographic parity", "Equalised odds", "Predictive parity"])
+    second, because = {
+        "Demographic parity": ([tp - 20, fp + 20, fn + 10, tn - 10], "the same share is flagged"),
+        "Equalised odds": (
+            [3 * tp // 2, fp // 2, 3 * fn // 2, tn // 2],
+            "FPR and FNR are the same",
+        ),
+        "Predictive parity": (
+            [3 * tp // 2, 3 * fp // 2, fn + 30, tn - 80],
+            "precision is the same",
+        ),
+    }[holds]
+    counts = rng.permutation([[tp, fp, fn, tn], [2 * count for count in second]])
+    ideas = ["Demographic parity", "Equalised odds", "Predictive parity"]
+    return Version(
+        f"""
+        {use} An audit counted its outcomes in two groups.
+
+        {_group_table(groups, counts)}
+
+        Which of these holds exactly?
+        """,
+        Choice(
+            holds,
+            {
+                "fairness-criteria-confused": [idea for idea in ideas if idea != holds],
+                "counts-compared": "None of the other three options",
+            },
+        ),
+        f"Compare rates, and not counts. In both groups {because}, which is **{holds.lower()}**.",
+    )
+
+
+@question(14, Kind.BY_HAND)
+def the_rate_that_must_differ(rng: Generator) -> Version:
+    """The FPR that equal precision and FNR force."""
+    use, first, second = pick(rng, _USES)
+    precision, fnr = between(rng, 0.55, 0.8, 0.05), between(rng, 0.2, 0.4, 0.05)
+    known_rate, base_rate = rng.permutation(rising(rng, 2, 0.1, 0.45, 0.05))
+
+    def fpr(base_rate: float) -> float:
+        return base_rate / (1 - base_rate) * (1 - precision) / precision * (1 - fnr)
+
+    hits = 1000 * base_rate * (1 - fnr)
+    alarms = hits * (1 - precision) / precision
+    return Version(
+        f"""
+        {use} In both groups, precision is {precision} and the FNR is {fnr}. The base rate is
+        {known_rate:.0%} in the {first} group, whose FPR is {fpr(known_rate):.3f}. It is
+        {base_rate:.0%} in the {second} group.
+
+        What is the FPR in the {second} group?
+        """,
+        Share(
+            fpr(base_rate),
+            {
+                "all-rates-can-match": fpr(known_rate),
+                "fpr-over-flagged": 1 - precision,
+                "rate-over-everyone": alarms / 1000,
+            },
+        ),
+        f"""
+        Picture 1,000 people in that group, with {1000 * base_rate:.0f} positives. The model finds
+        {hits:g}. To have that precision, it must raise {hits:g} × {1 - precision:.2f} /
+        {precision} = {alarms:.1f} false alarms. Among {1000 * (1 - base_rate):.0f} negatives, that
+        is **{fpr(base_rate):.3f}**.
+        """,
+    )
+
+
+@question(14, Kind.BY_HAND)
+def margin_of_a_gap(rng: Generator) -> Version:
+    """The margin of a gap between two groups."""
+    use, first, second = pick(rng, _USES)
+    rates, margins = rng.integers(150, 400, 2) / 1000, rng.integers(15, 70, 2) / 1000
+    margin = np.hypot(*margins)
+    rows = {"Group": ["FPR", "From", "To"]} | {
+        name: [f"{value:.3f}" for value in (rate, rate - reach, rate + reach)]
+        for name, rate, reach in zip([first, second], rates, margins, strict=True)
+    }
+    gap = abs(rates[0] - rates[1])
+    require(abs(gap - margin) > 0.005)
+    return Version(
+        f"""
+        {use} The table gives 95% intervals for two separate groups of people.
+
+        {table(rows)}
+
+        How far does the 95% interval for the gap between the two FPRs reach on each side?
+        """,
+        Share(
+            margin, {"margins-added": margins.sum(), "margin-confused": [2 * margin, margin / 1.96]}
+        ),
+        f"""
+        The margins are {listed(margins, ".3f", " and ")}. The groups are independent, so add the
+        squares and take the root: **{margin:.3f}**. The gap of {gap:.3f}
+        {"is more than luck" if gap > margin else "could be luck"}.
+        """,
+    )
+
+
+@question(14, Kind.BY_HAND)
+def fpr_from_poor_records(rng: Generator) -> Version:
+    """What missing records do to an FPR."""
+    use, group, _ = pick(rng, _USES)
+    tp, fp, fn, tn = (
+        between(rng, *span, 20) for span in [(120, 240), (40, 100), (40, 100), (500, 900)]
+    )
+    lost = between(rng, 0.2, 0.5, 0.05)
+    recorded_fp, recorded_tn = fp + lost * tp, tn + lost * fn
+    fpr = recorded_fp / (recorded_fp + recorded_tn)
+    return Version(
+        f"""
+        {use} The table counts the true outcomes in one group. But {lost:.0%} of the positives,
+        flagged or not, are never recorded, and so appear in the records as negatives.
+
+        {_group_table([group], np.array([[tp, fp, fn, tn]]))}
+
+        What FPR will an auditor find from the records?
+        """,
+        Share(
+            fpr,
+            {"label-is-truth": fp / (fp + tn), "fpr-over-flagged": recorded_fp / (tp + fp)},
+        ),
+        f"""
+        On paper, {lost * tp:.0f} hits become false alarms, and {lost * fn:.0f} misses become true
+        negatives. The FPR seems to be {recorded_fp:.0f} / {recorded_fp + recorded_tn:.0f} =
+        **{fpr:.3f}**, although it is really {fp / (fp + tn):.3f}.
+        """,
+    )
+
+
+@question(14, Kind.FIGURE)
+def price_of_equal_recall(rng: Generator) -> Version:
+    """What equal recall costs in false alarms."""
+    use, *groups = pick(rng, _USES)
+    easier, harder = rng.permutation(groups).tolist()
+    tpr, point, negatives = [0, 0.4, 0.6, 0.8, 1], between(rng, 2, 3), between(rng, 500, 5000, 100)
+    low = np.array([0, *rising(rng, 3, 0, 0.3, 0.1), 1])
+    high = (low + np.array([0, 1, between(rng, 1, 2), between(rng, 2, 3), 0]) / 10).round(1)
+    extra = negatives * (high[point] - low[point])
+    lines = {easier: list(zip(low, tpr, strict=True)), harder: list(zip(high, tpr, strict=True))}
+    return Version(
+        f"""
+        {use} The chart shows its ROC curve in two groups. Each group has {negatives:,} negatives,
+        and gets its own threshold, so that recall is {tpr[point]:.0%} in both.
+
+        How many more false alarms does the {harder} group bear than the {easier} group?
+        """,
+        Number(
+            extra,
+            {"fairness-criteria-confused": 0, "groups-not-compared": negatives * high[point]},
+            decimals=0,
+        ),
+        f"""
+        At a TPR of {tpr[point]}, the FPRs are {high[point]} and {low[point]}. The difference is
+        {high[point] - low[point]:.1f} × {negatives:,} = **{extra:.0f}**. Equal recall has not made
+        the error rates equal.
+        """,
+        figure=Chart(FPR_AXIS, TPR_AXIS, dict(sorted(lines.items())), diagonal=True),
+    )
+
+
+@question(14, Kind.DATA)
+def widest_gap_in_recall(rng: Generator) -> Version:
+    """The gap in recall between the best and the worst group."""
+    use, *_ = pick(rng, _USES)
+    region, threshold = rng.integers(3, size=480), between(rng, 0.25, 0.45, 0.05)
+    risk = sigmoid(rng.normal(rng.permutation([-1.5, -0.9, -0.2])[region], 1.3)).round(3)
+    truth = (rng.random(480) < risk).astype(int)
+    counts = [count_outcomes(truth[region == i], risk[region == i] >= threshold) for i in range(3)]
+    tp, fp, fn, tn = np.transpose(counts)
+    recalls = tp / (tp + fn)
+    require(np.ptp(recalls) > 0.05)
+    return Version(
+        f"""
+        {use} In this file, `truth` is 1 for the positives. A `score` of {threshold} or more is
+        flagged.
+
+        What is the highest recall of any `region`, minus the lowest?
+        """,
+        Share(
+            np.ptp(recalls),
+            {
+                "fairness-criteria-confused": np.ptp((tp + fp) / (tp + fp + fn + tn)),
+                "precision-recall-swapped": np.ptp(tp / (tp + fp)),
+                "blind-means-fair": 0,
+            },
+        ),
+        f"""
+        Keep the rows with `truth == 1`, group them by region, and find the share flagged in each:
+        {listed(recalls, ".4f")}. The highest minus the lowest is **{np.ptp(recalls):.3f}**.
+        """,
+        data=pd.DataFrame(
+            {"region": np.array(["east", "north", "west"])[region], "truth": truth, "score": risk}
+        ),
+    )
+
+
+@question(14, Kind.AUDIT)
+def audit_a_gap(rng: Generator) -> Version:
+    """Audit a gap in false positive rates."""
+    use, *groups = pick(rng, _USES)
+    counts = np.array([draw_counts(rng), draw_counts(rng)])
+    tp, fp, fn, tn = counts.T
+    fprs = fp / (fp + tn)
+
+    def gap(rates: np.ndarray) -> float:
+        return rates[0] - rates[1]
+
+    require(gap(fprs) > 0.03)
+    audit = Audit(
+        rng,
+        gap(fprs),
+        {
+            "fpr-over-flagged": (
+                "It divides the false alarms by the people who were flagged.",
+                gap(fp / (tp + fp)),
+            ),
+            "fairness-criteria-confused": (
+                "It compares the shares flagged.",
+                gap((tp + fp) / counts.sum(axis=1)),
+            ),
+            "error-types-swapped": ("It compares the false negative rates.", gap(fn / (tp + fn))),
+        },
+    )
+    return Version(
+        f"""
+        {use}
+
+        {_group_table(groups, counts)}
+
+        The report says: "The {groups[0]} group's FPR minus the {groups[1]} group's is
+        {audit.reported}."
+        """,
+        audit,
+        f"""
+        Each FPR is FP / (FP + TN), which gives {listed(fprs, ".4f", " and ")}. The gap is
+        **{audit.sound}**. {audit.conclusion}
+        """,
+    )

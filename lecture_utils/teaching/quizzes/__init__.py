@@ -1,0 +1,1 @@
+"""From the question bank to a Moodle import, a Canvas import or exam papers."""

@@ -1,0 +1,48 @@
+import re
+
+import numpy as np
+from sklearn.metrics import cohen_kappa_score, f1_score, precision_score, recall_score
+
+from tests.questions.reading import cases
+
+
+def named(sheet, words):
+    return re.search(words + r""" ["'](\w+)""", sheet.text)[1]
+
+
+def matrix_with_no_labels(sheet):
+    classes = np.unique(re.search(r"the words (.*?)\.", sheet.text)[1].split(", "))
+    truth, predicted = (classes[side] for side in cases(np.reshape(sheet.numbers, (3, 3))))
+    return np.mean(predicted[truth == named(sheet, "class")] == named(sheet, "class"))
+
+
+def macro_recall(sheet):
+    return recall_score(*cases(sheet.table), average="macro")
+
+
+def kappa_by_hand(sheet):
+    return cohen_kappa_score(*cases(sheet.table))
+
+
+def precision_from_row_shares(sheet):
+    classes = sheet.figure.classes
+    sizes = [[sheet.after(f" {name} ")] for name in classes]
+    truth, predicted = cases(np.multiply(sheet.figure.cells, sizes))
+    asked = classes.index(named(sheet, "the class"))
+    return np.mean(truth[predicted == asked] == asked)
+
+
+def one_class_against_the_rest(sheet):
+    truth, predicted = cases(sheet.figure.cells)
+    asked = sheet.figure.classes.index(named(sheet, "Call"))
+    return np.mean(predicted[truth != asked] == asked)
+
+
+def macro_f1(sheet):
+    codes = np.unique(sheet.data.to_numpy(str), return_inverse=True)[1].reshape(-1, 2)
+    return f1_score(*codes.T, average="macro")
+
+
+def audit_class_precision(sheet):
+    asked = sheet.names.index(named(sheet, "class"))
+    return precision_score(*cases(sheet.table), average=None)[asked]

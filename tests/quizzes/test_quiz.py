@@ -1,0 +1,239 @@
+"""`course quiz`, with each export read back by the rules of the program that imports it."""
+
+import base64
+import html
+import io
+import re
+import zipfile
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from typer.testing import CliRunner
+
+from lecture_utils.questions import Kind
+from lecture_utils.questions.bank import course_questions
+from lecture_utils.teaching.cli import app
+from lecture_utils.teaching.errors import CourseError
+from tests.support import ROOT
+
+SEED = 918273645546372819
+LECTURE_3 = [question for question in course_questions() if question.lecture == 3]
+OWN = '''
+from lecture_utils.questions import Audit, Kind, Version, question
+
+@question(20, Kind.AUDIT)
+def odd_text(rng):
+    """A <b> & "quoted" title."""
+    flaws = {"Mind the ~ and } & #1.": ("`a < b` ~ {x} #2 \\\\\\\\", 0.2), "Two words.": ("<script>", 0.3)}
+    audit = Audit(rng, 0.1, flaws)
+    return Version(f"<script>{rng.integers(999)}</script> ]]> {audit.reported}", audit, "Because.")
+'''
+
+
+def quiz(out, form, *options, versions=3, seed=SEED):
+    seeded = [] if seed is None else ["--seed", seed]
+    arguments = ["quiz", "--format", form, "--out", out, "--versions", versions, *seeded, *options]
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def drawn(questions=LECTURE_3, count=3):
+    return [v for asked in questions for v in asked.versions(count, purpose="quiz", seed=SEED)]
+
+
+def right_texts(version):
+    return [o.text for part in version.parts.values() for o in part.options if not o.cause]
+
+
+def text_of(markup):
+    return BeautifulSoup(markup, "html.parser").get_text()
+
+
+def read_gaps(text):
+    """Each embedded answer, as (is right, text, feedback). An "&#" or a "\\#" separates nothing."""
+    for body in re.findall(r"\{1:(?:NUMERICAL|MULTICHOICE_V):(.*?)\}", text):
+        options = [re.fullmatch(r"(=|%0%)(.+?)(?:(?<![\\&])#(.*))?", x) for x in body.split("~")]
+        yield [
+            (o[1] == "=", *(text_of(html.unescape(x or "")) for x in o.group(2, 3)))
+            for o in options
+        ]
+
+
+def test_moodle_gets_a_category_of_versions_for_each_question(tmp_path):
+    quiz(tmp_path / "week.xml", "moodle", "--lectures", "3")
+    entries = list(ElementTree.parse(tmp_path / "week.xml").getroot())
+    categories = [entry.findtext("category/text") for entry in entries[::4]]
+    assert categories == [f"$course$/top/week/03 {question.name}" for question in LECTURE_3]
+
+    items = [entry for entry in entries if entry.get("type") != "category"]
+    for item, version in zip(items, drawn(), strict=True):
+        text = item.findtext("questiontext/text")
+        files = {file.get("name"): base64.b64decode(file.text) for file in item.iter("file")}
+        assert set(re.findall(r'"@@PLUGINFILE@@/(.+?)"', text)) == set(files)
+        assert len(files) == bool(version.figure) + bool(version.csv)
+        for name, content in files.items():
+            assert content.startswith(b"\x89PNG" if name.endswith("png") else version.csv.encode())
+        if item.get("type") == "cloze":
+            gaps = list(read_gaps(text))
+        else:
+            gaps = [
+                [
+                    (a.get("fraction") == "100", a.findtext("text"), a.findtext("feedback/text"))
+                    for a in item.iter("answer")
+                ]
+            ]
+        marked = [answer.partition(":0")[0] for gap in gaps for right, answer, _ in gap if right]
+        assert marked == right_texts(version)
+        assert all("See lecture" in hint for gap in gaps for right, _, hint in gap if not right)
+        if item.get("type") == "numerical":
+            assert float(item.findtext("answer/tolerance")) == version.answer.tolerance
+
+
+def test_canvas_gets_a_group_of_versions_for_each_question(tmp_path):
+    quiz(tmp_path / "week.zip", "qti", "--lectures", "3")
+    archive = zipfile.ZipFile(tmp_path / "week.zip")
+    listed = [
+        file.get("href")
+        for file in ElementTree.XML(archive.read("imsmanifest.xml")).findall(".//{*}file")
+    ]
+    assert sorted(listed) == sorted(set(archive.namelist()) - {"imsmanifest.xml"})
+    assessment, settings = (ElementTree.XML(archive.read(name)) for name in listed[:2])
+    assert settings.findtext("{*}hide_results") == "always"
+    groups = assessment.findall(".//{*}section/{*}section")
+    assert [group.findtext(".//{*}selection_number") for group in groups] == ["1"] * len(LECTURE_3)
+
+    for item, version in zip(assessment.findall(".//{*}item"), drawn(), strict=True):
+        prompt = item.findtext("{*}presentation/{*}material/{*}mattext")
+        for address in re.findall(r'(?:src|href)="(.+?)"', prompt):
+            content = archive.read(unquote(address).removeprefix("$IMS-CC-FILEBASE$/"))
+            assert version.figure or len(pd.read_csv(io.BytesIO(content))) == len(version.data)
+        rules = item.findall(".//{*}respcondition")
+        scoring = [rule for rule in rules if rule.find("{*}setvar") is not None]
+        assert sum(float(rule.findtext("{*}setvar")) for rule in scoring) == 100
+        labels = {
+            x.get("ident"): x.findtext(".//{*}mattext")
+            for x in item.findall(".//{*}response_label")
+        }
+        marked = [rule.findtext(".//{*}varequal") for rule in scoring]
+        assert [labels.get(mark, mark) for mark in marked] == right_texts(version)
+        if item.find(".//{*}render_fib") is not None:
+            # Canvas would give full marks for a second number, whatever its score.
+            (low,), (high,) = (item.findall(f".//{{*}}{end}") for end in ("vargte", "varlte"))
+            assert float(low.text) <= version.answer.right <= float(high.text)
+        for blank in item.findall(".//{*}response_lid/{*}material/{*}mattext"):
+            assert f"[{blank.text}]" in prompt
+        shown = {link.get("linkrefid") for link in item.findall(".//{*}displayfeedback")}
+        assert shown <= {note.get("ident") for note in item.findall("{*}itemfeedback")}
+
+
+def test_papers_hold_no_answers_and_the_key_has_them_all(tmp_path):
+    quiz(tmp_path, "paper", "--lectures", "3")
+    on_paper = [question for question in LECTURE_3 if question.kind != Kind.DATA]
+    page = (tmp_path / "papers.html").read_text("utf-8")
+    assert not any(secret in page for secret in (str(SEED), "See lecture", "<strong>"))
+    papers = BeautifulSoup(page, "html.parser").find_all("article")
+    keys = BeautifulSoup((tmp_path / "key/key.html").read_bytes(), "html.parser").find_all(
+        "article"
+    )
+    assert [paper.h1.small.text for paper in papers] == [key.h1.small.text for key in keys]
+    assert len({paper.h1.small.text for paper in papers}) == 3
+
+    for number, (paper, key) in enumerate(zip(papers, keys, strict=True)):
+        sections = zip(paper("section"), key("section"), drawn(on_paper)[number::3], strict=True)
+        for asked, answered, version in sections:
+            marks = re.findall(r"(?:: |and )(\S+)", " ".join(answered.h2.find(string=True).split()))
+            options = dict(zip("ABCDE", (li.text for li in asked("li")), strict=False))
+            assert [options.get(mark, mark) for mark in marks] == right_texts(version)
+            assert len(answered.select(".wrong tr")) >= 2
+
+
+@pytest.mark.parametrize("form", ["moodle", "qti", "paper"])
+def test_a_secret_seed_is_kept_and_gives_the_same_bytes_again(tmp_path, form):
+    def contents(folder):
+        return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+    options = ["--lectures", "2-3", "--count", "6"]
+    said = quiz(tmp_path / "first/quiz", form, *options, seed=None)
+    (seed,) = [path.read_text().strip() for path in tmp_path.rglob("*seed.txt")]
+    assert int(seed) > 2**64
+    assert seed not in said
+    first = contents(tmp_path / "first")
+    assert sum(seed.encode() in content for content in first.values()) == 1
+
+    quiz(tmp_path / "second/quiz", form, *options, seed=seed)
+    assert contents(tmp_path / "second") == first
+    with pytest.raises(CourseError, match="already holds something else"):
+        quiz(tmp_path / "first/quiz", form, *options, seed=None)
+    assert contents(tmp_path / "first") == first
+
+
+def test_a_count_is_spread_over_lectures(tmp_path):
+    quiz(tmp_path / "q.xml", "moodle", "--lectures", "2, 4,6", "--count", "6", versions=1)
+    lectures = re.findall(r"top/q/(\d+) ", (tmp_path / "q.xml").read_text("utf-8"))
+    assert lectures == ["02", "02", "04", "04", "06", "06"]
+
+
+def test_practice_shares_no_draw_with_a_quiz_of_the_same_seed():
+    (question,) = [found for found in LECTURE_3 if found.name == "false_positive_rate"]
+    quizzed, practised = (
+        question.versions(50, purpose=use, seed=1) for use in ("quiz", "practice")
+    )
+    assert not {version.prompt for version in quizzed} & {version.prompt for version in practised}
+
+
+def test_a_lecturers_own_text_stays_text(tmp_path):
+    (tmp_path / "own.py").write_text(OWN, "utf-8")
+    options = ["--add", tmp_path / "own.py", "--lectures", "20", "--title", "A/B <i>"]
+    quiz(tmp_path / "q.xml", "moodle", *options)
+    category, item, *_ = ElementTree.parse(tmp_path / "q.xml").getroot()
+    assert category.findtext("category/text") == "$course$/top/A//B <i>/20 odd_text"
+    text = item.findtext("questiontext/text")
+    flaws, figures = read_gaps(text)
+    assert "<script>" not in text
+    assert {"a < b ~ {x} #2 \\", "<script>"} < {option for _, option, _ in flaws}
+    assert [hint for _, _, hint in figures] == ["", "Mind the ~ and } & #1.", "Two words."]
+
+    quiz(tmp_path / "exam", "paper", *options)
+    for page in tmp_path.glob("exam/**/*.html"):
+        assert not BeautifulSoup(page.read_bytes(), "html.parser").select("script, i, b")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--lectures", "15"], "no questions on lecture 15"),
+        (["--lectures", "two"], "numbers such as 2,3,5-7"),
+        (["--lectures", "5-3"], "numbers such as 2,3,5-7"),
+        (["--lectures", "3", "--count", "7"], "only 6 questions"),
+        (["--only", "audit_bics"], "Did you mean audit_bic"),
+        (["--only", "macro_f1"], "cannot be set on paper"),
+        (["--add", ROOT / "tests" / "support.py"], "no function that is marked"),
+        (["--add", ROOT / "README.md"], "stopped with SyntaxError"),
+        (["--title", "two\nlines"], "cannot be a title"),
+    ],
+)
+def test_bad_options_are_named_and_nothing_is_written(tmp_path, options, message):
+    with pytest.raises(CourseError, match=message):
+        quiz(tmp_path / "exam", "paper", *options)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_example_in_the_docs_works(tmp_path):
+    page = (ROOT / "docs" / "quizzes.md").read_text("utf-8")
+    (tmp_path / "own.py").write_text(
+        re.search(r"```python\n(.*?@question.*?)```", page[page.index("## Your own") :], re.S)[1]
+    )
+    said = quiz(
+        tmp_path / "q.zip",
+        "qti",
+        "--add",
+        tmp_path / "own.py",
+        "--only",
+        "missed_fires",
+        versions=50,
+    )
+    assert "Questions: 1. Versions of each: 50." in said
