@@ -16,6 +16,7 @@ MAY_IMPORT = {
     "plots": {"metrics"},
     "explorers": {"metrics", "plots"},
     "reporting": {"metrics", "plots", "explorers"},
+    "questions": {"plots"},
     "checks": {"paths", "questions"},
 }
 

@@ -9,6 +9,7 @@ import typer
 from lecture_utils.teaching.container import command as container
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.grading import commands as grading
+from lecture_utils.teaching.quizzes import commands as quizzes
 
 app = typer.Typer(
     help="Take, teach and mark the course Evaluating Classifiers.",
@@ -109,6 +110,7 @@ def report(
 
 
 app.add_typer(grading.app)
+app.add_typer(quizzes.app)
 
 
 def main() -> None:
