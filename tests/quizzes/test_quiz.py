@@ -27,7 +27,8 @@ from lecture_utils.questions import Audit, Kind, Version, question
 @question(20, Kind.AUDIT)
 def odd_text(rng):
     """A <b> & "quoted" title."""
-    flaws = {"Mind the ~ and } & #1.": ("`a < b` ~ {x} #2 \\\\\\\\", 0.2), "Two words.": ("<script>", 0.3)}
+    flaws = {"Mind the ~ and } & #1.": ("`a < b` ~ {x} #2 \\\\\\\\", 0.2)}
+    flaws["Two words."] = ("<script>", 0.3)
     audit = Audit(rng, 0.1, flaws)
     return Version(f"<script>{rng.integers(999)}</script> ]]> {audit.reported}", audit, "Because.")
 '''

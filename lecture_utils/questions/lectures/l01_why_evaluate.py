@@ -92,7 +92,8 @@ def score_to_report(rng: Generator) -> Version:
     """Choose a model on one set of rows, and report on another."""
     depths = rising(rng, 4, 2, 20)
     training = rising(rng, 4, 0.86, 0.99, 0.005)
-    validation, test = (rng.permutation(rising(rng, 4, 0.72, 0.85, 0.002)) for _ in range(2))
+    validation = rng.permutation(rising(rng, 4, 0.75, 0.83, 0.002))
+    test = validation + rng.integers(-15, 10, 4) / 500
     chosen = validation.argmax()
     rows = {"Depth": ["Training", "Validation", "Test"]} | {
         str(depth): [f"{score:.3f}" for score in scores]
@@ -128,7 +129,7 @@ def score_to_report(rng: Generator) -> Version:
 @question(1, Kind.BY_HAND)
 def rows_in_cross_validation(rng: Generator) -> Version:
     """How many rows each model of a cross-validation learns from."""
-    folds, fold_size = pick(rng, [4, 5, 6, 8, 10]), between(rng, 40, 300, 10)
+    folds, fold_size = pick(rng, [4, 5, 6, 8, 10]), between(rng, 200, 600, 10)
     test = between(rng, 100, 500, 50)
     setting, rest = pick(rng, SETTINGS), folds * fold_size
     return Version(
