@@ -40,8 +40,10 @@ def try_everything():
     wrong_answer = "label_accuracy = 6 / 10\ncheck('q1')"
     assert "only the 10 bottles" in run(f"mine/exercises/{NAME}", wrong_answer)
 
+    Path("course.toml").write_text("unit = [{ number = 2 }]")
     course("publish", "--out", "site")
     assert Path("site/index.html").exists() and Path("site/slides/02_accuracy.html").exists()
+    Path("course.toml").unlink()
     course("release", "--out", "course.zip")
     assert not any("solutions" in name for name in zipfile.ZipFile("course.zip").namelist())
 

@@ -17,10 +17,57 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
+        id: colab
+        with:
+          python-version: "3.13" # As on Colab, whose libraries have no wheels for a later one.
+          update-environment: false
+      - uses: actions/setup-python@v5
         with:
           python-version: ${{ github.event_name == 'schedule' && '3.x' || '3.11' }}
       - name: Allow the user namespaces that the grader's sandbox needs
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
         env:
+          COLAB_PYTHON: ${{ steps.colab.outputs.python-path }}
           NEWEST: ${{ github.event_name == 'schedule' && '1' || '' }}
+
+  student:
+    name: A student's path on ${{ matrix.os }}
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 25
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m pip install --quiet --constraint constraints.txt ".[publish]"
+      - run: python .ci/try_student.py --fresh
+
+  next-scikit-learn:
+    name: The newest scikit-learn, past our cap (reports only)
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    continue-on-error: true
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.x"
+      - run: python -m pip install --quiet --editable ".[test]"
+      - run: python -m pip install --quiet --upgrade scikit-learn
+      - name: Run the notebooks, metrics and plots, and report
+        shell: bash
+        run: |
+          pytest -q --tb=short notebooks tests/lectures tests/metrics tests/plots | tee report.txt ||
+            echo "::warning::The course needs changes before it can use the newest scikit-learn."
+          {
+            echo '```'
+            python -m pip freeze | grep scikit-learn
+            tail -n 60 report.txt
+            echo '```'
+          } >>"$GITHUB_STEP_SUMMARY"

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from lecture_utils.teaching.container import command as container
+from lecture_utils.teaching.delivery import commands as delivery
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.grading import commands as grading
 from lecture_utils.teaching.quizzes import commands as quizzes
@@ -18,32 +19,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.add_typer(delivery.app)
 app.add_typer(container.app)
-
-
-@app.command()
-def start(
-    arguments: Annotated[
-        list[str] | None, typer.Argument(metavar="[DIR] [-- JUPYTER_ARGS]")
-    ] = None,
-) -> None:
-    """Copy the student notebooks to DIR and open JupyterLab there.
-
-    DIR is my-course, unless you are in a copy of the course already. A notebook that is already in
-    DIR is never overwritten.
-    """
-    from lecture_utils.teaching.delivery.start import (
-        add_missing_notebooks,
-        default_folder,
-        open_jupyterlab,
-    )
-
-    jupyter_arguments = list(arguments or [])
-    names_folder = jupyter_arguments and not jupyter_arguments[0].startswith("-")
-    folder = Path(jupyter_arguments.pop(0)) if names_folder else default_folder()
-    added = add_missing_notebooks(folder)
-    typer.echo(f"Your notebooks are in {folder.resolve()} ({len(added)} added).")
-    open_jupyterlab(folder, jupyter_arguments)
 
 
 @app.command()
@@ -58,30 +35,6 @@ def refresh(
 
     for source, changed in refresh_sources(notebooks or find_sources(Path("notebooks"))):
         typer.echo("\n".join(f"updated    {path}" for path in changed) or f"unchanged  {source}")
-
-
-@app.command()
-def publish(out: Annotated[Path, typer.Option(file_okay=False, help="Folder to write.")]) -> None:
-    """Build the course site and the slide decks, from stored outputs."""
-    from lecture_utils.teaching.publishing import publish_course
-
-    publish_course(out)
-    typer.echo(f"Open {out / 'index.html'}. The decks are in {out / 'slides'}.")
-
-
-@app.command()
-def release(
-    out: Annotated[Path, typer.Option(dir_okay=False, help="Zip file to write.")],
-    solutions: Annotated[
-        list[Path] | None,
-        typer.Argument(exists=True, dir_okay=False, help="Solution notebooks of your own to add."),
-    ] = None,
-) -> None:
-    """Build the zip that students get. It holds no solutions."""
-    from lecture_utils.teaching.delivery.release import build_release
-
-    build_release(out, solutions or [])
-    typer.echo(f"Wrote {out}.")
 
 
 @app.command()

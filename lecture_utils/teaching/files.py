@@ -73,5 +73,6 @@ def zip_bytes(
             entry = zipfile.ZipInfo(name)
             entry.create_system = _UNIX  # Or the modes in a zip made on Windows are ignored.
             entry.external_attr = (stat.S_IFREG | mode(name)) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+            method = zipfile.ZIP_STORED if name.endswith(".whl") else zipfile.ZIP_DEFLATED
+            archive.writestr(entry, content, method)  # A wheel is compressed already.
     return packed.getvalue()

@@ -1,8 +1,12 @@
 """Opens decks and pages in a browser and says what is wrong with them."""
 
 import re
+from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from bs4 import BeautifulSoup
 
 from tests.explorers import driver
 
@@ -71,6 +75,34 @@ def page_problems(page):
     page.eval_on_selector_all("article details", "all => all.forEach(one => one.open = true)")
     problems = page.eval_on_selector("article", f"article => {CHECKS}.page(article)")
     return problems + axe_problems(page, "article")
+
+
+@cache
+def parse(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+@cache
+def anchors(path):
+    return {element["id"] for element in parse(path).find_all(id=True)}
+
+
+def broken_links(site):
+    """Each link, picture or script in the site that leads to no file or anchor in it."""
+    broken = set()
+    for path in site.rglob("*.html"):
+        if "_static" in path.parts:
+            continue
+        for element in parse(path).find_all(["a", "img", "link", "script"]):
+            address = element.get("href") or element.get("src", "")
+            link = urlsplit(address)
+            if link.scheme:
+                continue
+            target = (path.parent / unquote(link.path)).resolve() if link.path else path
+            inside = target.is_file() and target.is_relative_to(site.resolve())
+            if not inside or (link.fragment and unquote(link.fragment) not in anchors(target)):
+                broken.add(f"{path.relative_to(site)}: {address}")
+    return sorted(broken)
 
 
 def printed_pages(page, **options):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from lecture_utils.teaching.delivery.output_folder import RECORD, deliver
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.publishing.delivery import RECORD, deliver
 
 
 def write(folder, files):

@@ -1,20 +1,22 @@
 """The site that `course publish` builds from the real course."""
 
+import re
 import subprocess
-from functools import cache
 from importlib import import_module
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
+from playwright.sync_api import expect
 
 from lecture_utils.paths import DOCS, EXERCISES, LECTURES
 from tests.publishing.inspection import (
     PHONE,
+    broken_links,
     explorer_problems,
     open_page,
     page_problems,
+    parse,
     printed_pages,
 )
 from tests.support import COURSE
@@ -22,6 +24,7 @@ from tests.support import COURSE
 NOTEBOOKS = sorted(LECTURES.glob("*.ipynb"))
 PAGES = [
     "index.html",
+    "start.html",
     "docs/api.html",
     "docs/data.html",
     *(f"docs/{page.stem}.html" for page in sorted(DOCS.glob("*.md"))),
@@ -42,21 +45,11 @@ def site(build):
     return build[0]
 
 
-@cache
-def parse(path):
-    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-
-
-@cache
-def anchors(path):
-    return {element["id"] for element in parse(path).find_all(id=True)}
-
-
 def test_the_build_gives_no_warning(build):
     assert build[1] == ""
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", [*PAGES, "exercises/02_accuracy.html"])
 def test_page_reads_well_on_a_phone(site, page, name):
     page.set_viewport_size(PHONE)
     open_page(page, site / name)
@@ -71,32 +64,54 @@ def test_the_metric_sheet_prints_on_one_page(site, page, paper):
 
 
 def test_no_link_is_broken(site):
-    broken = set()
-    for path in site.rglob("*.html"):
-        if "_static" in path.parts:
-            continue
-        for element in parse(path).find_all(["a", "img", "link", "script"]):
-            address = element.get("href") or element.get("src", "")
-            link = urlsplit(address)
-            if link.scheme:
-                continue
-            target = (path.parent / unquote(link.path)).resolve() if link.path else path
-            inside = target.is_file() and target.is_relative_to(site.resolve())
-            if not inside or (link.fragment and unquote(link.fragment) not in anchors(target)):
-                broken.add(f"{path.relative_to(site)}: {address}")
-    assert not broken, "\n".join(sorted(broken))
+    assert broken_links(site) == []
 
 
 def test_front_page_links_to_every_page_deck_and_exercise(site):
     links = {link["href"] for link in parse(site / "index.html").select("article a")}
     decks = {f"slides/{notebook.stem}.html" for notebook in NOTEBOOKS}
-    exercises = {f"exercises/{notebook.name}" for notebook in EXERCISES.glob("*.ipynb")}
+    exercises = {f"exercises/{notebook.stem}.html" for notebook in EXERCISES.glob("*.ipynb")}
     assert {*PAGES[1:], *decks, *exercises} <= links
 
 
-def test_the_only_notebooks_are_the_student_editions(site):
-    published = {path.name: path.read_bytes() for path in site.rglob("*.ipynb")}
-    assert published == {path.name: path.read_bytes() for path in EXERCISES.glob("*.ipynb")}
+def test_the_only_notebooks_are_students_copies(site):
+    published = {path.relative_to(site): path for path in site.rglob("*.ipynb")}
+    sources = [*NOTEBOOKS, *EXERCISES.glob("*.ipynb")]
+    assert published.keys() == {path.relative_to(LECTURES.parent) for path in sources}
+    for path in published.values():
+        assert not any(cell.get("outputs") for cell in nbformat.read(path, 4).cells)
+
+
+@pytest.mark.parametrize(
+    ("query", "entry"),
+    [("recall", "Recall"), ("Thresholds", "Threshold"), ("what is a base rate?", "Base rate")],
+)
+def test_search_opens_at_the_glossarys_entry_and_puts_the_manual_last(site, page, query, entry):
+    page.goto(f"{site.as_uri()}/search.html?q={quote(query)}")
+    results = page.locator("#search-results li")
+    assert results.first.locator("p").inner_text().startswith(entry)
+    links = results.locator("a").evaluate_all("all => all.map(link => link.href)")
+    assert not any(re.search("grading|authoring|lms", link) for link in links[:10])
+    results.first.locator("a").click()
+    expect(page.locator(":target strong").first).to_contain_text(entry)
+    expect(page.locator(":target")).to_be_in_viewport()
+
+
+def test_the_drawer_of_headings_closes_after_a_tap(site, page):
+    page.set_viewport_size(PHONE)
+    open_page(page, site / "lectures/02_accuracy.html")
+    page.locator(".secondary-toggle:visible").click()
+    page.locator("dialog[open]").get_by_role("link", name="What to remember").click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.locator("#what-to-remember h2")).to_be_in_viewport()
+
+
+def test_an_exercise_downloads_from_a_site_on_disk(site, page):
+    open_page(page, site / "exercises/02_accuracy.html")
+    with page.expect_download() as saving:
+        page.get_by_role("link", name="Download the notebook").click()
+    assert saving.value.suggested_filename == "02_accuracy.ipynb"
+    assert saving.value.path().read_bytes() == (site / "exercises/02_accuracy.ipynb").read_bytes()
 
 
 @pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda notebook: notebook.stem)

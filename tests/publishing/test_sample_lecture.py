@@ -14,6 +14,7 @@ from scipy.stats import norm
 from sklearn.metrics import confusion_matrix
 
 from lecture_utils import paths
+from lecture_utils.teaching.delivery.material import current_material
 from lecture_utils.teaching.exercises import load_exercise
 from lecture_utils.teaching.exercises.edition import student_edition
 from lecture_utils.teaching.exercises.refresh import refresh_source
@@ -50,7 +51,7 @@ def site(tmp_path_factory):
         patch.setattr(paths, "LECTURES", lecture.parent)
         patch.setattr(paths, "EXERCISES", root / "exercises")
         patch.setattr(paths, "DOCS", root / "no docs")
-        publish_course(root / "site")
+        publish_course(current_material(), root / "site")
     return root / "site"
 
 
@@ -184,7 +185,7 @@ def test_links_lead_to_published_files_and_never_to_a_solution(page, site, kind)
         "all => all.map(link => [link.href, link.hasAttribute('download')])"
     )
     assert links == [
-        [f"{site.as_uri()}/exercises/01_sample.ipynb", True],
+        [f"{site.as_uri()}/exercises/01_sample.html", False],
         [f"{site.as_uri()}/lectures/01_sample.html#counting", False],
     ]
 

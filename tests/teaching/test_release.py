@@ -1,21 +1,57 @@
+"""A lecturer's term, as `course release` and `course publish` hand it out in its second week."""
+
 import io
 import os
+import re
 import subprocess
 import sys
 import zipfile
+from contextlib import chdir
+from datetime import date
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lecture_utils import paths
-from lecture_utils.teaching.delivery.release import FOLDER, build_release
+from lecture_utils.teaching.course import read_course
+from lecture_utils.teaching.delivery.material import Material, current_material
+from lecture_utils.teaching.delivery.release import FOLDER, make_release, write_release
+from lecture_utils.teaching.delivery.starting_file import write_starting_file
 from lecture_utils.teaching.delivery.wheel import build_wheel
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises.solution import is_solution
-from lecture_utils.teaching.files import require_room_for_zip, zip_bytes
+from lecture_utils.teaching.files import zip_bytes
 from lecture_utils.teaching.publishing import publish_course
 from tests.exercises.homework import ALARMS, ANSWERS, RUBRIC, write_homework
-from tests.support import ROOT
+from tests.publishing.inspection import broken_links
+
+TITLE = "R&D <b>301</b> *stats*"
+TERM = f"""
+title = "{TITLE}"
+site_url = "https://example.edu/stat"
+repository = "https://github.com/example/stat.git"
+hub_url = "https://hub.example.edu/"
+timezone = "UTC"
+unit = [
+  {{ number = 2, date = 2027-01-04 }},
+  {{ lecture = "talks/my talk.ipynb", files = ["talks/data/ill.csv"], date = 2027-01-11 }},
+  {{ number = 3, date = 2027-01-12 }},
+]
+assignment = [
+  {{ name = "Homework 1", solution = "homework.ipynb", unit = 2, due = 2027-01-18 }},
+  {{ unit = 2, release = 2027-02-15 }},
+]
+"""
+OUT = {
+    "lectures/02_accuracy.ipynb",
+    "lectures/my talk.ipynb",
+    "lectures/data/ill.csv",
+    "exercises/homework.ipynb",
+    "exercises/alarms.csv",
+}
 
 
 def contents(archive):
@@ -23,77 +59,181 @@ def contents(archive):
         return {name.removeprefix(f"{FOLDER}/"): opened.read(name) for name in opened.namelist()}
 
 
-def wheel_in(release):
-    (name,) = (name for name in release if name.endswith(".whl"))
-    return name
+def taught(names):
+    """The lectures, exercises and data among these paths, wherever they lie."""
+    found = (re.search(r"\b(lectures|exercises)/.*\.(ipynb|csv)$", str(name)) for name in names)
+    return {match[0] for match in found if match}
 
 
 @pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("release")
-    build_release(folder / "course.zip", [write_homework(folder)])
-    return folder / "course.zip"
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lecturer")
+    write_homework(folder)
+    (folder / "course.toml").write_text(TERM)
+    (folder / "hw2.ipynb").touch()
+    (folder / "talks/data").mkdir(parents=True)
+    for name in "ill.csv", "private.csv":
+        (folder / "talks/data" / name).write_text("ill")
+    cells = [
+        new_code_cell("open('data/ill.csv'), 'data/private.csv'"),
+        new_markdown_cell("# Screening\n\nAfter [2](02_accuracy.ipynb) and [7](07_roc.ipynb)."),
+    ]
+    nbformat.write(new_notebook(cells=cells), folder / "talks/my talk.ipynb")
+    return folder
 
 
 @pytest.fixture(scope="module")
-def release(released):
-    return contents(released)
+def release(folder):
+    with chdir(folder):
+        return make_release(current_material(day=date(2027, 1, 11)))
 
 
-def test_it_holds_the_course_and_says_how_to_start(release):
-    notebooks = ROOT / "notebooks"
-    for path in [*notebooks.glob("lectures/*.ipynb"), *notebooks.glob("exercises/*.ipynb")]:
-        assert path.relative_to(notebooks).as_posix() in release
-    assert f"pip install {wheel_in(release)}" in release["README.md"].decode()
-    assert b"(exercises/homework.ipynb)" in release["contents.ipynb"]
-    assert release["exercises/alarms.csv"].decode().splitlines() == ALARMS.splitlines()
+@pytest.fixture(scope="module")
+def zipped(folder, release):
+    write_release(release, folder / "course.zip")
+    return contents(folder / "course.zip")
 
 
-def test_neither_it_nor_its_wheel_holds_a_solution(release):
-    for name, content in (release | contents(io.BytesIO(release[wheel_in(release)]))).items():
+@pytest.fixture(scope="module")
+def site(folder, release):
+    publish_course(release.material, folder / "site")
+    return folder / "site"
+
+
+def test_only_what_is_out_is_in_the_zip_the_wheel_and_the_site(release, zipped, site):
+    assert taught(zipped) == taught(contents(io.BytesIO(release.wheel))) == OUT
+    assert taught(site.rglob("*")) == OUT
+    assert {path.stem for path in site.glob("slides/*.html")} == {"02_accuracy", "my talk"}
+    assert contents(site / f"{FOLDER}.zip") == zipped
+    assert f"pip install {release.wheel_name}" in zipped["README.md"].decode()
+    assert (site / "exercises/alarms.csv").read_text().splitlines() == ALARMS.splitlines()
+
+
+def test_the_lecturer_hears_what_is_held_back_or_forgotten(release):
+    said = "\n".join(release.material.notices)
+    assert "Exercise 2 is held back until Mon 15 Feb" in said
+    assert "hw2.ipynb is not in course.toml" in said
+    assert "mentions data/private.csv" in said
+
+
+def test_the_site_has_the_schedule_and_no_dead_link(site):
+    assert broken_links(site) == []
+    page = BeautifulSoup((site / "index.html").read_bytes(), "html.parser")
+    assert page.article.h1.text.startswith(TITLE) and not page.select("b")
+    assert "Homework 1 due Mon 18 Jan, 23:59 UTC" in page.article.text
+    assert "3. Two kinds of error" in page.article.text
+
+
+def test_a_page_opens_its_notebook_on_colab_and_the_hub(site):
+    page = BeautifulSoup((site / "exercises/homework.html").read_bytes(), "html.parser")
+    links = {link.text: link["href"] for link in page.select(".lecture-links a")}
+    colab = "https://colab.research.google.com/github/example/stat/blob/main/"
+    assert links["Open in Colab"] == f"{colab}exercises/homework.ipynb"
+    assert links["Open on the hub"].startswith(
+        "https://hub.example.edu/hub/user-redirect/git-pull?"
+    )
+    assert parse_qs(urlsplit(links["Open on the hub"]).query) == {
+        "repo": ["https://github.com/example/stat"],
+        "branch": ["main"],
+        "urlpath": ["lab/tree/stat/exercises/homework.ipynb"],
+    }
+
+
+def test_nothing_holds_a_solution(release, zipped):
+    for name, content in (zipped | contents(io.BytesIO(release.wheel))).items():
         assert "solutions/" not in name
         if name.endswith(".ipynb"):
             assert not is_solution(nbformat.reads(content.decode(), 4)), name
-    homework = release["exercises/homework.ipynb"].decode()
+    homework = release.material.files["exercises/homework.ipynb"].decode()
     for secret in [*"\n".join(ANSWERS.values()).splitlines(), *filter(None, RUBRIC.splitlines())]:
         assert secret not in homework
 
 
-def test_its_wheel_alone_runs_the_course_and_builds_the_same_wheel(release, tmp_path):
-    name = wheel_in(release)
-    zipfile.ZipFile(io.BytesIO(release[name])).extractall(tmp_path / "site")
-    script = (
-        "from lecture_utils import datasets, paths\n"
-        "from lecture_utils.teaching.cli import main\n"
-        "print(paths.COURSE_ROOT.name, len(datasets.load_wine()))\n"
-        "main()"
-    )
-    finished = subprocess.run(
-        [sys.executable, "-c", script, "release", "--out", "again.zip"],
+def test_an_assignment_for_credit_does_not_say_whether_an_answer_is_right(site, capsys):
+    first, set_up = nbformat.read(site / "exercises/homework.ipynb", 4).cells[1:3]
+    with chdir(site / "exercises"):  # With the data at hand, the first cell needs no network.
+        for answer in 20 / 150, 20 / 50:
+            exec(f"{first.source}\n{set_up.source}\ncheck('q1')", {"fpr": answer})
+    said = capsys.readouterr().out
+    assert said.startswith("• q1") and said == 2 * said[: len(said) // 2]
+
+
+def test_its_wheel_alone_gives_a_student_the_same_folder_as_the_repository(release, tmp_path):
+    zipfile.ZipFile(io.BytesIO(release.wheel)).extractall(tmp_path / "installed")
+    script = "from lecture_utils.teaching.cli import main; main()"
+    subprocess.run(
+        [sys.executable, "-c", script, "start", "--", "--version"],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
-        capture_output=True,
-        text=True,
+        env=os.environ | {"PYTHONPATH": str(tmp_path / "installed")},
+        check=True,
     )
-    assert finished.stdout.startswith("_course 4898\n"), finished.stderr
-    again = contents(tmp_path / "again.zip")
-    for own in "exercises/homework.ipynb", "exercises/alarms.csv":  # As `course start` finds them.
-        assert again[own] == release[own]
-    assert contents(io.BytesIO(again[name])).keys() == contents(io.BytesIO(release[name])).keys()
+    write_release(release, tmp_path / "repository")
+    assert taught(tmp_path.glob("my-course/**/*")) == OUT
+    for path in tmp_path.glob("my-course/**/*.ipynb"):
+        place = path.relative_to(tmp_path / "my-course")
+        assert path.read_bytes() == (tmp_path / "repository" / place).read_bytes()
+        for link in re.findall(
+            r"\](?:\(|: )((?!http)[^#)\s]+\.(?:ipynb|md))", path.read_text("utf-8")
+        ):
+            assert (path.parent / unquote(link)).is_file(), (place, link)
 
 
-def test_it_will_not_overwrite_a_notebook(tmp_path):
-    with pytest.raises(CourseError, match=r"should end in \.zip"):
-        build_release(write_homework(tmp_path), [])
+def test_unzipping_replaces_no_notebook_and_a_changed_wheel_is_a_new_version(
+    release, zipped, tmp_path
+):
+    files = release.material.files | {"exercises/alarms.csv": b"corrected"}
+    later = make_release(Material(release.material.outline, files))
+    write_release(later, tmp_path / "later.zip")
+    assert zipped.keys() & contents(tmp_path / "later.zip").keys() == {"README.md"}
+    assert not OUT & zipped.keys()
+    version = later.wheel_name.split("-")[1]
+    stated = contents(io.BytesIO(later.wheel))[f"lecture_utils-{version}.dist-info/METADATA"]
+    assert f"\nVersion: {version}\n" in stated.decode()
 
 
-def test_it_replaces_an_earlier_release_but_no_other_zip(tmp_path, released):
-    require_room_for_zip(released, "course release")
+def test_it_replaces_an_earlier_release_but_nothing_else(folder, release, zipped, tmp_path):
+    write_release(release, folder / "course.zip")
     download = tmp_path / "submissions.zip"
     download.write_bytes(zip_bytes({"Student 007.ipynb": b"work"}))
-    with pytest.raises(CourseError, match="did not write it"):
-        build_release(download, [])
+    (tmp_path / "contents.ipynb").write_text("work")
+    refused = {download: "did not write it", folder / "hw2.ipynb": r"\.zip", tmp_path: "overwrite"}
+    for out, words in refused.items():
+        with pytest.raises(CourseError, match=words):
+            write_release(release, out)
     assert contents(download) == {"Student 007.ipynb": b"work"}
+
+
+def test_a_solution_is_refused_as_a_lecture(tmp_path):
+    write_homework(tmp_path)
+    (tmp_path / "course.toml").write_text("unit = [{ lecture = 'homework.ipynb' }]")
+    with chdir(tmp_path), pytest.raises(CourseError, match="holds solutions"):
+        current_material()
+
+
+def test_with_no_course_file_every_notebook_goes_out_with_its_data(tmp_path, monkeypatch):
+    for name in "LECTURES", "EXERCISES":
+        monkeypatch.setattr(paths, name, tmp_path / name)
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "ill.csv").touch()
+        cells = [new_markdown_cell("# Mine"), new_code_cell("open('ill.csv')")]
+        nbformat.write(new_notebook(cells=cells), tmp_path / name / "hw2.ipynb")
+    kinds = [
+        (kind, name) for kind in ("lectures", "exercises") for name in ("hw2.ipynb", "ill.csv")
+    ]
+    assert current_material().files.keys() == {"/".join(each) for each in kinds}
+
+
+def test_the_starting_file_changes_nothing_and_each_of_its_lines_works(tmp_path):
+    before, path = read_course(tmp_path), write_starting_file(tmp_path)
+    assert read_course(tmp_path) == before
+    with pytest.raises(CourseError, match="already exists"):
+        write_starting_file(tmp_path)
+    text = re.sub(r"^# (?=\w+ = |\[\[)", "", path.read_text("utf-8"), flags=re.MULTILINE)
+    path.write_text(text, "utf-8")
+    for name in re.findall(r'"(\w+/\w+\.\w+)"', text):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert read_course(tmp_path).assignments[0].late.max_days == 5
 
 
 def typed_in(folder):
@@ -124,6 +264,6 @@ def test_answers_left_in_the_course_reach_no_wheel_release_or_site(
     with pytest.raises(CourseError, match=words):
         build_wheel()
     with pytest.raises(CourseError, match=words):
-        build_release(tmp_path / "course.zip", [])
+        make_release(Material({}))
     with pytest.raises(CourseError, match=words):
-        publish_course(tmp_path / "site")
+        publish_course(Material({}), tmp_path / "site")

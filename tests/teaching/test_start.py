@@ -1,70 +1,200 @@
+"""A student's own folder, from its first day through later releases."""
+
+import copy
 import re
-import shutil
+import zipfile
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from urllib.parse import unquote
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_output
 
+from lecture_utils.contents import RECORD, contents_table
 from lecture_utils.paths import EXERCISES, LECTURES
-from lecture_utils.teaching.delivery import start
-from lecture_utils.teaching.delivery.start import add_missing_notebooks, default_folder
-from lecture_utils.teaching.notebooks import read_notebook, slide_type, write_if_changed
+from lecture_utils.teaching.autograder.submission import read_submission
+from lecture_utils.teaching.course import Course, standard_units
+from lecture_utils.teaching.delivery.first_cell import first_cell
+from lecture_utils.teaching.delivery.links import relink
+from lecture_utils.teaching.delivery.material import current_material, select
+from lecture_utils.teaching.delivery.start import find_folder
+from lecture_utils.teaching.delivery.student_files import student_files
+from lecture_utils.teaching.delivery.student_folder import Update, update_folder
+from lecture_utils.teaching.notebooks import read_notebook, slide_type
+
+LECTURE, EXERCISE = "lectures/02_accuracy.ipynb", "exercises/02_accuracy.ipynb"
+CORRECTED = "exercises/02_accuracy (corrected).ipynb"
 
 
-def test_students_get_every_notebook_without_outputs_or_notes(tmp_path):
-    add_missing_notebooks(tmp_path)
-    for source in [*LECTURES.glob("*.ipynb"), *EXERCISES.glob("*.ipynb")]:
-        cells = read_notebook(tmp_path / source.parent.name / source.name).cells
-        assert not any(cell.get("outputs") or slide_type(cell) == "notes" for cell in cells)
-    assert not (tmp_path / "solutions").exists()
+def material_of(*numbers):
+    units = [unit for unit in standard_units() if unit.number in numbers]
+    return select(Course(Path("nowhere"), units=units), datetime.now(UTC))
 
 
-def test_the_contents_page_links_to_every_notebook(tmp_path):
-    contents, *rest = add_missing_notebooks(tmp_path)
-    links = re.findall(r"\]\((.+?)\)", read_notebook(tmp_path / contents).cells[0].source)
-    assert sorted(links) == sorted(path.as_posix() for path in rest)
+def with_correction(material, place, words):
+    material = copy.deepcopy(material)
+    notebook = nbformat.reads(material.files[place].decode(), 4)
+    notebook.cells[0].source += words
+    if "lecture_utils" in notebook.metadata:
+        notebook.metadata.lecture_utils.generated = words
+    material.files[place] = nbformat.writes(notebook).encode()
+    return material
 
 
-@pytest.mark.parametrize("name", ["glossary", "which-metric"])
-def test_links_in_a_reference_page_stay_in_the_students_folder(tmp_path, name):
-    add_missing_notebooks(tmp_path)
-    folder = tmp_path / "reference"
-    text = read_notebook(folder / f"{name}.ipynb").cells[0].source
-    links = re.findall(r"\](?:\(|: )([^#)\s]+)", text)
-    assert "../lectures/02_accuracy.ipynb" in links
-    assert [link for link in links if not (folder / link).is_file()] == []
+def edit(path, change):
+    notebook = read_notebook(path)
+    change(notebook)
+    nbformat.write(notebook, path)
+    return path.read_bytes()
 
 
-def test_starting_again_adds_what_is_missing_and_keeps_work(tmp_path):
-    _, worked, deleted, *_ = add_missing_notebooks(tmp_path)
-    (tmp_path / worked).write_text("my work")
-    (tmp_path / deleted).unlink()
-    assert add_missing_notebooks(tmp_path) == [deleted]
-    assert (tmp_path / worked).read_text() == "my work"
+def type_in(notebook):
+    notebook.cells[-1].source += "My notes."
 
 
-def test_starting_inside_a_copy_opens_that_copy(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    add_missing_notebooks(default_folder())
-    monkeypatch.chdir("my-course")
-    assert default_folder().samefile(tmp_path / "my-course")
+def run_a_cell(notebook):
+    cell = next(cell for cell in notebook.cells if cell.cell_type == "code")
+    cell.outputs.append(new_output("stream", text="0.91"))
+
+
+def only_save(notebook):
+    notebook.metadata.language_info.version = "3.13.0"
+    notebook.cells.append(new_code_cell(""))
+
+
+@pytest.fixture(scope="module")
+def week_1():
+    return material_of(2)
 
 
 @pytest.fixture
-def exercises(tmp_path, monkeypatch):
-    folder = shutil.copytree(EXERCISES, tmp_path / "installed" / "exercises")
-    monkeypatch.setattr(start, "EXERCISES", folder)
-    return folder
+def folder(tmp_path, week_1):
+    update_folder(tmp_path / "my-course", week_1)
+    return tmp_path / "my-course"
 
 
-def test_an_upgrade_brings_its_data_and_is_listed_below_the_students_notes(tmp_path, exercises):
-    contents = tmp_path / add_missing_notebooks(tmp_path)[0]
-    page = read_notebook(contents)
-    page.cells[0].source += "\n\nMy notes."
-    write_if_changed(page, contents)
-    shutil.copy(exercises / "02_accuracy.ipynb", exercises / "extra work.ipynb")
-    (exercises / "extra.csv").write_text("ill")
-    for _ in range(2):
-        add_missing_notebooks(tmp_path)
-    mine, added = read_notebook(contents).cells
-    assert mine == page.cells[0]
-    assert re.findall(r"\]\((.+?)\)", added.source) == ["exercises/extra%20work.ipynb"]
-    assert (tmp_path / "exercises" / "extra.csv").read_text() == "ill"
+def test_students_get_every_notebook_blank_and_every_link_leads_somewhere(tmp_path):
+    added = update_folder(tmp_path, current_material()).added
+    sources = [*LECTURES.glob("*.ipynb"), *EXERCISES.glob("*.ipynb")]
+    assert {f"{path.parent.name}/{path.name}" for path in sources} < set(added)
+    for place in added[1:]:
+        cells = read_notebook(tmp_path / place).cells
+        assert not any(cell.get("outputs") or slide_type(cell) == "notes" for cell in cells)
+        text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+        links = re.findall(r"\](?:\(|: )((?!http)[^#)\s]+\.(?:ipynb|md))", text)
+        assert links and all(((tmp_path / place).parent / link).is_file() for link in links)
+    listed = re.findall(r"\]\((.+?)\)", contents_table(tmp_path))
+    assert {unquote(link) for link in listed} == {f"{p.parent.name}/{p.name}" for p in sources}
+
+
+def test_a_later_release_adds_units_and_refreshes_untouched_copies(folder):
+    edit(folder / LECTURE, only_save)
+    update = update_folder(folder, with_correction(material_of(2, 3), LECTURE, "Corrected."))
+    assert sorted(update.added) == [f"{k}/03_error_types.ipynb" for k in ("exercises", "lectures")]
+    assert "Corrected." in (folder / LECTURE).read_text("utf-8")
+    assert "(../lectures/03_error_types.ipynb)" in (folder / EXERCISE).read_text("utf-8")
+
+
+@pytest.mark.parametrize("work", [type_in, run_a_cell])
+def test_a_worked_copy_is_never_changed_and_a_correction_comes_beside_it_once(folder, week_1, work):
+    saved = edit(folder / EXERCISE, work)
+    assert update_folder(folder, material_of(2, 3)).corrected == []  # Only its links are new.
+    week_2 = with_correction(week_1, EXERCISE, "First.")
+    assert update_folder(folder, week_2).corrected == [CORRECTED]
+    assert update_folder(folder, week_2) == Update()
+
+    saved_too = edit(folder / CORRECTED, work)
+    (third,) = update_folder(folder, with_correction(week_1, EXERCISE, "Second.")).corrected
+    assert "Second." in (folder / third).read_text("utf-8")
+    assert [(folder / each).read_bytes() for each in (EXERCISE, CORRECTED)] == [saved, saved_too]
+
+
+def test_data_and_damaged_files_are_kept_too_even_without_the_record(folder, week_1):
+    material = copy.deepcopy(week_1)
+    material.files |= {"exercises/a.csv": b"1", "exercises/b.csv": b"1"}
+    update_folder(folder, material)
+    for place in "exercises/a.csv", LECTURE, "contents.ipynb":
+        (folder / place).write_text("mine")
+    material.files |= {"exercises/a.csv": b"2", "exercises/b.csv": b"2"}
+    assert update_folder(folder, material).refreshed == ["exercises/b.csv"]
+    (folder / RECORD).write_text("{")
+    update_folder(folder, material)
+    for place in "exercises/a.csv", LECTURE, "contents.ipynb":
+        assert (folder / place).read_text() == "mine"
+
+
+def test_a_folder_from_the_first_release_is_brought_up_to_date(tmp_path):
+    zipfile.ZipFile(Path(__file__).with_name("folder_from_0.1.0.zip")).extractall(tmp_path)
+    saved = {place: edit(tmp_path / place, type_in) for place in (LECTURE, EXERCISE)}
+    edit(tmp_path / "contents.ipynb", type_in)
+    update = update_folder(tmp_path, material_of(2, 3))
+    assert sorted(update.refreshed) == [
+        f"{k}/03_error_types.ipynb" for k in ("exercises", "lectures")
+    ]
+    assert {place: (tmp_path / place).read_bytes() for place in saved} == saved
+    notes, *_, table = read_notebook(tmp_path / "contents.ipynb").cells
+    assert notes.source.endswith("My notes.")
+    assert "Begun" in table.outputs[0].data["text/markdown"]
+
+
+def test_the_contents_page_shows_what_is_begun_and_done(folder):
+    def check(mark, most):
+        def change(notebook):
+            checks = [cell for cell in notebook.cells if cell.source.startswith('check("')]
+            for cell in checks[:most]:
+                cell.outputs = [new_output("stream", text=f"{mark} {cell.source[7:9]}: Words.")]
+
+        edit(folder / EXERCISE, change)
+        return contents_table(folder)
+
+    def write_answers(notebook):
+        for cell in notebook.cells:
+            if cell.id.startswith("answer-"):
+                cell.source += "\n\nI would not buy it."
+
+    assert not re.search("Begun|Done", contents_table(folder))
+    assert "Begun: 0 of 9" in check("✗", 3)
+    assert "Begun: 2 of 9" in check("✓", 2)
+    assert "Begun: 8 of 9" in check("•", 99)
+    edit(folder / EXERCISE, write_answers)
+    assert "✓ Done" in contents_table(folder)
+
+
+@pytest.mark.parametrize("named", [None, Path()])
+@pytest.mark.parametrize("inside", ["..", ".", "exercises"])
+def test_starting_in_or_beside_a_copy_opens_that_copy(folder, monkeypatch, inside, named):
+    monkeypatch.chdir(folder / inside)
+    assert find_folder(named).samefile(folder)
+    assert find_folder(Path("afresh")) == Path("afresh")
+
+
+@pytest.mark.parametrize("site", [None, "https://example.edu"])
+def test_the_grader_sees_a_released_exercise_as_its_plain_edition(site):
+    no_lectures = [replace(unit, lecture=None) for unit in standard_units()]
+    course = Course(Path("nowhere"), site_url=site, units=no_lectures)
+    files = student_files(select(course, datetime.now(UTC)))
+    for edition in EXERCISES.glob("*.ipynb"):
+        released = files[f"exercises/{edition.name}"]
+        assert b"find-the-course" in released and b"../lectures/" not in released
+        assert read_submission(released) == read_submission(edition.read_bytes())
+
+
+def test_with_no_site_the_first_cell_says_what_to_do(monkeypatch):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    with pytest.raises(ModuleNotFoundError, match=r"Put the \.whl file"):
+        exec(first_cell(None, "exercises", []).source, {})
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('[lecture\n7](gone.ipynb#a "ROC"), [2](kept.ipynb#b)', "lecture\n7, [2](new%20place#b)"),
+        ("[Seven] and [it][seven].\n\n[seven]: gone.ipynb\n", "Seven and it.\n\n"),
+        ('<a href="gone.ipynb">7</a> $[0, 1]$ [`f(x)`](<gone.ipynb>)', "7 $[0, 1]$ `f(x)`"),
+        *[(same, same) for same in ["`f[0](x)`", "![a](a.png)", "[a](https://a.org) [b](#b)"]],
+    ],
+)
+def test_a_link_that_leads_nowhere_becomes_its_words(before, after):
+    assert relink(before, "lectures", {"lectures/kept.ipynb": "new place"}.get) == after

@@ -7,6 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from lecture_utils.checks.question_cell import is_question_cell
+from lecture_utils.teaching.delivery.first_cell import without_first_cell
+from lecture_utils.teaching.delivery.links import without_notebook_links
 from lecture_utils.teaching.exercises.edition import EXERCISE_NAME, edition_cells
 from lecture_utils.teaching.exercises.solution import Exercise
 from lecture_utils.teaching.notebooks import Cell, cells_in
@@ -102,8 +104,14 @@ def whole_characters(text: str) -> str:
 
 def _tidied(cells: Iterable[Cell]) -> list[Cell]:
     """The cells that hold anything, without the white space that editors differ in."""
-    texts = [(cell, cell.source.replace("\r\n", "\n").strip("\n").rstrip()) for cell in cells]
+    texts = [(cell, _as_authored(cell).strip("\n").rstrip()) for cell in cells]
     return [replace(cell, source=whole_characters(text)) for cell, text in texts if text]
+
+
+def _as_authored(cell: Cell) -> str:
+    """A release adds a first cell and changes links. Neither is a student's work."""
+    text = cell.source.replace("\r\n", "\n")
+    return without_first_cell(text) if cell.is_code else without_notebook_links(text)
 
 
 def _limit_nesting(notebook: Any) -> None:

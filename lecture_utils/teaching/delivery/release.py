@@ -1,73 +1,96 @@
-"""Build the zip that students get: the notebooks, the package that they import, and a README."""
+"""Build what students get, as a zip or as a folder to push to a repository."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from urllib.parse import quote
 
-from nbformat.v4 import new_markdown_cell
+from jinja2 import Template
 
-from lecture_utils.paths import EXERCISES
-from lecture_utils.teaching.delivery.start import CONTENTS, exercise_data, student_notebooks
+from lecture_utils.contents import as_text
+from lecture_utils.teaching.delivery.material import Material
+from lecture_utils.teaching.delivery.output_folder import deliver
+from lecture_utils.teaching.delivery.student_files import CONTENTS, student_files
+from lecture_utils.teaching.delivery.student_folder import update_folder
 from lecture_utils.teaching.delivery.wheel import build_wheel
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.exercises.rehearsal import rehearsed_edition
-from lecture_utils.teaching.exercises.solution import Exercise, load_exercise
 from lecture_utils.teaching.files import require_room_for_zip, write_file, zip_bytes
-from lecture_utils.teaching.notebooks import notebook_bytes
 
 FOLDER = "evaluating-classifiers"
 
 _COMMAND = "course release"
-_README = """\
-# Evaluating Classifiers
-
-You need Python 3.11 or later, and the internet while you install. Unzip this folder, and open a
-terminal in it.
-
-On macOS or Linux:
-
-    python3 -m venv .venv
-    .venv/bin/python -m pip install {wheel}
-    .venv/bin/course start .
-
-On Windows:
-
-    py -m venv .venv
-    .venv\\Scripts\\python -m pip install {wheel}
-    .venv\\Scripts\\course start .
-
-The last line opens the course in JupyterLab, and is the only one that you need next time. Read each
-lecture, then work its exercise. To hand one in, save it and upload its file from `exercises`.
-"""
+_REPOSITORY_FILES = {
+    ".gitignore": b".ipynb_checkpoints/\n.venv/\n",
+    ".gitattributes": b"* -text\n",  # Changed line endings would look like a student's work.
+}
 
 
-def build_release(out: Path, solutions: list[Path]) -> None:
-    """Write the zip. Each of `solutions` adds its edition, in place of one of the same name."""
-    require_room_for_zip(out, _COMMAND)
-    exercises = [load_exercise(path) for path in solutions]
-    notebooks = {place.as_posix(): notebook for place, notebook in student_notebooks()}
-    if exercises:
-        links = [f"- [{each.title}]({quote(_place(each.path.name))})" for each in exercises]
-        listing = "\n".join(["## From your instructor", "", *links])
-        notebooks[CONTENTS].cells.append(new_markdown_cell(listing, id="from-your-instructor"))
+class Release(NamedTuple):
+    """The material, with the wheel that carries it."""
 
-    own_files = _own_files(exercises)
-    wheel_name, wheel = build_wheel(own_files)  # So that `course start` can replace them too.
-    files = {"README.md": _README.format(wheel=wheel_name).encode(), wheel_name: wheel}
-    files |= {place: notebook_bytes(notebook) for place, notebook in notebooks.items()}
-    files |= {place.as_posix(): content for place, content in exercise_data()}
-    files = {f"{FOLDER}/{place}": content for place, content in (files | own_files).items()}
-    write_file(out, zip_bytes(files, command=_COMMAND))
+    material: Material
+    wheel_name: str
+    wheel: bytes
 
 
-def _own_files(exercises: list[Exercise]) -> dict[str, bytes]:
-    files: dict[str, bytes] = {}
-    for exercise in exercises:
-        edition = notebook_bytes(rehearsed_edition(exercise))
-        for name, content in {exercise.path.name: edition, **exercise.read_files()}.items():
-            if files.setdefault(_place(name), content) != content:
-                raise CourseError(f"Two of your exercises need different files called {name}.")
-    return files
+def make_release(material: Material) -> Release:
+    """Pack the material's wheel."""
+    return Release(material, *build_wheel(material))
 
 
-def _place(name: str) -> str:
-    return f"{EXERCISES.name}/{name}"
+def require_room(out: Path) -> None:
+    """Refuse, before any slow work, a name that is neither a folder's nor our zip's."""
+    if out.is_file() or (out.suffix and not out.is_dir()):
+        require_room_for_zip(out, _COMMAND)
+    elif out.resolve() == Path.cwd():
+        raise CourseError("Students get all that the folder holds, so name one of its own.")
+
+
+def write_release(release: Release, out: Path) -> None:
+    """Write a zip if `out` ends in .zip, and otherwise a folder."""
+    require_room(out)
+    if out.suffix and not out.is_dir():
+        write_file(out, student_zip(release))
+        return
+    with TemporaryDirectory() as scratch:
+        update_folder(Path(scratch), release.material)
+        for name, content in (_installer(release) | _REPOSITORY_FILES).items():
+            write_file(Path(scratch, name), content)
+        deliver(Path(scratch), out, record_name=".course-release.sha256")
+
+
+def student_zip(release: Release) -> bytes:
+    """No notebook in it has the path of a working copy, so unzipping it never replaces work."""
+    originals = f"originals-{release.wheel_name.split('-')[1]}"
+    files = _installer(release, originals)
+    for place, content in student_files(release.material).items():
+        if place != CONTENTS:
+            files[f"{originals}/{place}"] = content
+    return zip_bytes({f"{FOLDER}/{name}": files[name] for name in files}, command=_COMMAND)
+
+
+def laptop_directions(release: Release, zip_link: str | None = None) -> str:
+    """How to install, come back and update, in Markdown, for the README and for the site."""
+    site = release.material.outline["site_url"]
+    template = Path(__file__).with_name("directions.md.j2").read_text(encoding="utf-8")
+    return Template(template, trim_blocks=True).render(
+        site=site, wheel=release.wheel_name, folder=FOLDER, zip_link=zip_link
+    )
+
+
+def requirements(release: Release) -> bytes:
+    """The site's `requirements.txt`: an address that stays the same, and names the newest wheel."""
+    return f"{release.material.outline['site_url']}/{quote(release.wheel_name)}\n".encode()
+
+
+def _installer(release: Release, originals: str | None = None) -> dict[str, bytes]:
+    parts = [f"# {as_text(release.material.outline['title'])}", laptop_directions(release)]
+    if originals:
+        parts.append(
+            f"`{originals}` holds blank notebooks, to upload to Colab or a JupyterHub. On your own "
+            "computer, work in the copies that the steps above make."
+        )
+    else:
+        parts.insert(1, f"On a JupyterHub, there is nothing to install: open `{CONTENTS}`.")
+    readme = "\n\n".join(part.strip() for part in parts) + "\n"
+    return {"README.md": readme.encode(), release.wheel_name: release.wheel}

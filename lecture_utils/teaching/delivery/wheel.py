@@ -4,32 +4,42 @@ import base64
 import csv
 import hashlib
 import io
+import json
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
 import lecture_utils
-from lecture_utils.paths import COURSE_ROOT, DATA, DOCS, EXERCISES, LECTURES
+from lecture_utils.paths import COURSE_ROOT, DATA, DOCS
+from lecture_utils.teaching.delivery.material import OUTLINE, Material
 from lecture_utils.teaching.exercises.edition import require_no_answers
-from lecture_utils.teaching.files import visible_files, zip_bytes
+from lecture_utils.teaching.files import short_hash, visible_files, zip_bytes
 
+_BUNDLED = "lecture_utils/_course"
 _TAG = "py3-none-any"
 _WHEEL = f"Wheel-Version: 1.0\nGenerator: lecture-utils\nRoot-Is-Purelib: true\nTag: {_TAG}\n"
 
 
-def build_wheel(added: dict[str, bytes] | None = None) -> tuple[str, bytes]:
-    """The wheel's name and content, with no solutions. Files `added` go under `notebooks/`."""
+def build_wheel(material: Material | None = None) -> tuple[str, bytes]:
+    """The wheel's name and content. Its only notebooks are those of the `material`."""
     require_no_answers()
-    installed = metadata.distribution("lecture-utils")
-    stem = f"lecture_utils-{installed.version}"
-    info = f"{stem}.dist-info"
     files = dict(_package_files())
-    for place, content in (added or {}).items():
-        files[f"lecture_utils/_course/notebooks/{place}"] = content
+    if material:
+        files |= {f"{_BUNDLED}/notebooks/{name}": file for name, file in material.files.items()}
+        files[f"{_BUNDLED}/{OUTLINE}"] = json.dumps(material.outline).encode()
+
+    # pip skips a wheel whose version is installed already, so the version follows the content.
+    installed = metadata.distribution("lecture-utils")
+    content_hash = short_hash(repr([(name, _checksum(files[name])) for name in files]).encode())
+    version = f"{installed.version.partition('+')[0]}+r{content_hash[:8]}"
+    stem = f"lecture_utils-{version}"
+    info = f"{stem}.dist-info"
     for file in installed.files or []:
         is_kept = file.name in ("METADATA", "entry_points.txt") or "licenses" in file.parts
-        if file.parts[0] == info and is_kept:
-            files[file.as_posix()] = file.read_binary()
+        if file.parts[0].endswith(".dist-info") and is_kept:
+            files["/".join([info, *file.parts[1:]])] = file.read_binary()
+    old, new = (f"\nVersion: {number}".encode() for number in (installed.version, version))
+    files[f"{info}/METADATA"] = files[f"{info}/METADATA"].replace(old, new, 1)
     files[f"{info}/WHEEL"] = _WHEEL.encode()
 
     record = io.StringIO()
@@ -45,10 +55,10 @@ def _package_files() -> Iterator[tuple[str, bytes]]:
         place = path.relative_to(package)
         if place.parts[0] != "_course":
             yield f"lecture_utils/{place.as_posix()}", path.read_bytes()
-    for folder in (DATA, DOCS, LECTURES, EXERCISES):
+    for folder in (DATA, DOCS):
         for path in visible_files(folder):
             place = path.relative_to(COURSE_ROOT)
-            yield f"lecture_utils/_course/{place.as_posix()}", path.read_bytes()
+            yield f"{_BUNDLED}/{place.as_posix()}", path.read_bytes()
 
 
 def _checksum(content: bytes) -> str:

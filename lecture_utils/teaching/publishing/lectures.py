@@ -1,11 +1,38 @@
-"""Reads a lecture for publishing."""
+"""Prepares lectures for publishing."""
 
+import mimetypes
 from html import escape
 from pathlib import Path
 
+import nbformat
 from nbformat import NotebookNode
 
-from lecture_utils.teaching.notebooks import read_notebook
+from lecture_utils.teaching.delivery.material import Material
+from lecture_utils.teaching.files import write_file
+from lecture_utils.teaching.notebooks import read_notebook, write_if_changed
+from lecture_utils.teaching.publishing.links import without_dead_links
+
+
+def write_lectures(material: Material, folder: Path) -> list[Path]:
+    """Save the lectures that are out, with no links to what is not, and list their paths."""
+    written = []
+    for place in material.outline["data"]:
+        if place.startswith("lectures/"):
+            notebook = nbformat.reads(material.files[place].decode(), as_version=4)
+            for cell in notebook.cells:
+                if cell.cell_type == "markdown":
+                    cell.source = without_dead_links(cell.source, "notebooks/lectures", material)
+            written.append(folder / place.removeprefix("lectures/"))
+            write_if_changed(notebook, written[-1])
+    return written
+
+
+def write_pictures(material: Material, folder: Path) -> None:
+    """Save the pictures among the lectures' files, which a page or deck in `folder` may show."""
+    for place, content in material.files.items():
+        kind = mimetypes.guess_type(place)[0] or ""
+        if place.startswith("lectures/") and kind.startswith("image/"):
+            write_file(folder / place.removeprefix("lectures/"), content)
 
 
 def read_lecture(path: Path) -> NotebookNode:

@@ -2,11 +2,14 @@
 
 import posixpath
 import re
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlencode, urlsplit
+
+from lecture_utils.teaching.delivery.links import relink
+from lecture_utils.teaching.delivery.material import Material, Outline
 
 _PUBLISHED_AS = {
-    r"notebooks/lectures/([^/]+)\.ipynb": r"lectures/\1.html",
-    r"notebooks/(exercises/[^/]+\.ipynb)": r"\1",
+    r"notebooks/((?:lectures|exercises)/[^/]+)\.ipynb": r"\1.html",
+    r"notebooks/((?:lectures|exercises)/.+)": r"\1",
     r"docs/([^/]+)\.md": r"docs/\1.html",
     r"data/README\.md": "docs/data.html",
     r"README\.md": "index.html",
@@ -28,3 +31,30 @@ def published_link(link: str, written_in: str) -> str | None:
         return link
     place = published_path(posixpath.normpath(posixpath.join(written_in, parts.path)))
     return place and parts._replace(path=f"../{place}").geturl()
+
+
+def without_dead_links(markdown: str, written_in: str, material: Material) -> str:
+    """The text, with plain words for each link to a unit that is dropped or not yet out."""
+
+    def resolve(path: str) -> str | None:
+        if path.startswith("notebooks/") and path.removeprefix("notebooks/") not in material.files:
+            return None
+        return posixpath.relpath(path, written_in)
+
+    return relink(markdown, written_in, resolve)
+
+
+def launch_links(outline: Outline, place: str) -> dict[str, str]:
+    """The addresses, by label, that open a notebook of the students' repository ready to run."""
+    links = {}
+    repository, branch = (outline["repository"] or "").removesuffix(".git"), outline["branch"]
+    address = urlsplit(repository)
+    if address.hostname in ("github.com", "www.github.com"):
+        path = quote(f"{address.path}/blob/{branch}/{place}")
+        links["Open in Colab"] = f"https://colab.research.google.com/github{path}"
+    if outline["hub_url"]:
+        opened = f"lab/tree/{posixpath.basename(address.path)}/{quote(place)}"
+        query = urlencode({"repo": repository, "branch": branch, "urlpath": opened})
+        hub = re.sub("/hub(/home|/login)?$", "", outline["hub_url"])
+        links["Open on the hub"] = f"{hub}/hub/user-redirect/git-pull?{query}"
+    return links

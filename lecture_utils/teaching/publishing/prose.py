@@ -42,8 +42,6 @@ def _redirect(link: Tag) -> None:
         link.unwrap()
         return
     link["href"] = target
-    if target.startswith("../exercises/"):
-        link["download"] = ""
 
 
 def _frame_question(prose: BeautifulSoup, label: Tag) -> None:

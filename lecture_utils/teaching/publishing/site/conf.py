@@ -5,8 +5,8 @@ from sphinx.application import Sphinx
 
 from lecture_utils.teaching.publishing.bundled import MATHJAX
 from lecture_utils.teaching.publishing.links import published_link
+from lecture_utils.teaching.publishing.search import add_search
 
-project = html_title = "Evaluating Classifiers"
 language = "en"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.githubpages"]
 
@@ -46,15 +46,15 @@ html_js_files = ["site.js"]
 html_favicon = "_static/favicon.svg"
 html_copy_source = False
 html_use_index = html_domain_indices = False
-html_show_search_summary = False  # Summaries are fetched, which file:// forbids.
 
 
 def redirect_links(app: Sphinx, doctree: nodes.document) -> None:
     """Point a page's links at the published files. A link to anything else becomes its text."""
     page = app.env.docname
-    if page == "index":
+    if not page.startswith(("lectures/", "exercises/", "docs/")):
         return
-    written_in = "notebooks/lectures" if page.startswith("lectures/") else "docs"
+    folder = page.partition("/")[0]
+    written_in = folder if folder == "docs" else f"notebooks/{folder}"
     written_in = "data" if page == "docs/data" else written_in
     for link in [link for link in doctree.findall(nodes.reference) if "refuri" in link]:
         if target := published_link(link["refuri"], written_in):
@@ -65,3 +65,4 @@ def redirect_links(app: Sphinx, doctree: nodes.document) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", redirect_links)
+    add_search(app)

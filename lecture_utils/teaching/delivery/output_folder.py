@@ -10,9 +10,9 @@ from lecture_utils.teaching.files import write_file
 RECORD = ".course-publish.sha256"
 
 
-def deliver(built: Path, out: Path) -> None:
+def deliver(built: Path, out: Path, record_name: str = RECORD) -> None:
     """Make `out` hold the build, remove what is left of an older one, and keep everything else."""
-    record = out / RECORD
+    record = out / record_name
     old = set(record.read_text(encoding="utf-8").splitlines()) if record.exists() else set()
     new = {
         name: _entry(built, name)
@@ -24,8 +24,8 @@ def deliver(built: Path, out: Path) -> None:
     ours = {name for name, entry in present.items() if entry in known}
     if in_the_way := sorted(present.keys() & new.keys() - ours):
         raise CourseError(
-            f"Publishing would overwrite {len(in_the_way)} file(s) in {out} that it did not write, "
-            f"or that were edited since: {', '.join(in_the_way[:5])}. "
+            f"This would overwrite {len(in_the_way)} file(s) in {out} that the command did not "
+            f"write, or that were edited since: {', '.join(in_the_way[:5])}. "
             "Move them, or choose another folder."
         )
 

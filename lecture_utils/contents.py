@@ -1,0 +1,117 @@
+"""The table on a student's contents page, which shows what is begun and what is done."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any, TypedDict
+from urllib.parse import quote
+
+RECORD = ".course.json"  # The topics in a student's folder, and what each file held at first.
+TABLE_CELL = "contents-table"
+
+_CHECK_CELL = re.compile(r'^check\("(q\w+)"\)', re.MULTILINE)
+_VERDICT = re.compile(r"^([✓•✗○]) (q\w+):", re.MULTILINE)
+_UNWRITTEN = re.compile(r"\*\*Your answer to question \w+:\*\*|\*Double-click here.*?answer\.\*")
+
+
+class Handout(TypedDict):
+    """A lecture or exercise. `place` is its path in the folder, or None until it is released."""
+
+    title: str
+    label: str
+    place: str | None
+    note: str
+
+
+class Topic(TypedDict):
+    """One row of the table."""
+
+    number: int | None
+    title: str
+    question: str
+    date: str
+    lecture: Handout | None
+    exercises: list[Handout]
+
+
+def show_contents() -> None:
+    """Show each notebook in this folder, and how far its last saved copy has got."""
+    from IPython.display import display_markdown
+
+    display_markdown(contents_table(Path()), raw=True)
+
+
+def contents_table(folder: Path) -> str:
+    """The table, in Markdown."""
+    record = json.loads((folder / RECORD).read_bytes())
+
+    def entry(handout: Handout, text: str) -> list[str]:
+        place, note = handout["place"], f" ({handout['note']})" if handout["note"] else ""
+        if not place:
+            return [as_text(text) + note, ""]
+        state = progress(folder / place, record["given"].get(place))
+        corrected = record.get("corrected", {}).get(place, {}).get("place")
+        if corrected and (folder / corrected).exists():
+            state += f" · [corrected copy]({quote(corrected)})"
+        return [f"[{as_text(text)}]({quote(place)}){note}", state]
+
+    rows = [["Lecture", "", "Exercise", ""], [":--"] * 4]
+    for topic in record["topics"]:
+        lecture = topic["lecture"]
+        left = entry(lecture, topic["title"]) if lecture else [as_text(topic["title"]), ""]
+        for right in [entry(each, each["label"]) for each in topic["exercises"]] or [["", ""]]:
+            rows.append(left + right)
+            left = ["", ""]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def progress(path: Path, given: str | None) -> str:
+    """How far a notebook has got, in a few words. `given` is its digest when it was handed out."""
+    try:
+        content = path.read_bytes()
+        cells = json.loads(content)["cells"]
+    except (OSError, ValueError, KeyError, TypeError):
+        return "Cannot be opened" if path.exists() else "Missing"
+    if digest(content) == given:
+        return ""
+    code = [cell for cell in cells if cell["cell_type"] == "code" and cell["source"]]
+    if answered := _answered(cells):
+        done = sum(answered.values())
+        return "✓ Done" if done == len(answered) else f"Begun: {done} of {len(answered)}"
+    return "✓ Done" if code and code[-1].get("execution_count") else "Begun"
+
+
+def _answered(cells: list[dict[str, Any]]) -> dict[str, bool]:
+    """For each question, whether its latest check passed or its answer is written."""
+    answered: dict[str, bool] = {}
+    for cell in cells:
+        answered |= dict.fromkeys(_CHECK_CELL.findall("".join(cell["source"])), False)
+    for cell in sorted(cells, key=lambda cell: cell.get("execution_count") or 0):
+        printed = "".join("".join(output.get("text", "")) for output in cell.get("outputs", []))
+        for mark, question in _VERDICT.findall(printed):
+            if question in answered:
+                answered[question] = mark in "✓•"
+    for cell in cells:
+        if cell.get("id", "").startswith("answer-"):
+            answered[cell["id"]] = bool(_UNWRITTEN.sub("", "".join(cell["source"])).strip())
+    return answered
+
+
+def digest(content: bytes) -> str:
+    """A hash that changes when someone works in a file, but not when Jupyter only saves it."""
+    try:
+        work = [
+            (cell["cell_type"], "".join(cell["source"]), cell.get("outputs") or [])
+            for cell in json.loads(content)["cells"]
+            if (cell["source"] or cell.get("outputs")) and cell.get("id") != TABLE_CELL
+        ]
+        content = json.dumps(work).encode()
+    except (ValueError, KeyError, TypeError):
+        pass  # It is a data file, or a damaged notebook, so every byte counts.
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def as_text(text: str) -> str:
+    """Escape whatever Markdown would read as mark-up."""
+    return re.sub(r"[\\`*_\[\]<>|$&~]", r"\\\g<0>", text)

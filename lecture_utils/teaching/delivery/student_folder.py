@@ -1,0 +1,118 @@
+"""Bring a student's folder up to date. A file that they have worked in is never changed."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from nbformat.v4 import new_output
+
+from lecture_utils.contents import RECORD, TABLE_CELL, contents_table, digest
+from lecture_utils.teaching.delivery.first_cell import first_cell
+from lecture_utils.teaching.delivery.material import Material
+from lecture_utils.teaching.delivery.student_files import (
+    CONTENTS,
+    revision,
+    student_files,
+    table_cell,
+)
+from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.exercises.edition import is_untouched_edition
+from lecture_utils.teaching.files import write_file
+from lecture_utils.teaching.notebooks import read_notebook, write_if_changed
+
+# Release 0.1.0 kept no record, so these are the digests of what it gave to students.
+_FIRST_RELEASE = Path(__file__).with_name("first_release.json")
+
+
+@dataclass
+class Update:
+    """The places of the files that were written. Each `corrected` copy is beside a worked one."""
+
+    added: list[str] = field(default_factory=list)
+    refreshed: list[str] = field(default_factory=list)
+    corrected: list[str] = field(default_factory=list)
+
+
+def update_folder(folder: Path, material: Material) -> Update:
+    """Add what is missing, refresh what is untouched, and put corrections beside the rest."""
+    record, update = _read_record(folder), Update()
+    given = record["given"]
+    for place, content in student_files(material).items():
+        path = folder / place
+        if not path.exists():
+            write_file(path, content)
+            update.added.append(place)
+        elif digest(path.read_bytes()) != digest(content):
+            if not _is_untouched(path, given.get(place)):
+                if place != CONTENTS and (
+                    copy := _offer_correction(folder, place, content, record)
+                ):
+                    update.corrected.append(copy)
+                continue
+            write_file(path, content)
+            update.refreshed.append(place)
+        given[place] = digest(content)
+    record["topics"] = material.outline["topics"]
+    write_file(folder / RECORD, json.dumps(record, indent=1).encode())
+    _update_table(folder, material.outline["site_url"])
+    return update
+
+
+def _read_record(folder: Path) -> dict[str, Any]:
+    """With no record, a file counts as worked in unless it is known to be blank."""
+    record = {"format": 1, "given": json.loads(_FIRST_RELEASE.read_bytes()), "corrected": {}}
+    with suppress(FileNotFoundError, ValueError):
+        record |= json.loads((folder / RECORD).read_bytes())
+    return record
+
+
+def _is_untouched(path: Path, given: str | None) -> bool:
+    if digest(path.read_bytes()) == given:
+        return True
+    if path.suffix != ".ipynb":
+        return False
+    try:  # A lecturer's own exercise from release 0.1.0 carries its own digest.
+        notebook = read_notebook(path)
+    except CourseError:
+        return False
+    return is_untouched_edition(notebook) and not any(c.get("outputs") for c in notebook.cells)
+
+
+def _offer_correction(
+    folder: Path, place: str, content: bytes, record: dict[str, Any]
+) -> str | None:
+    """Write our new version beside the student's, once, if it differs from what they began with."""
+    newest = revision(content) or digest(content)
+    begun_with = revision((folder / place).read_bytes()) or record["given"].get(place)
+    offered = record["corrected"].get(place, {}).get("revision")
+    if newest in (begun_with, offered) or digest(content) == record["given"].get(place):
+        return None
+    original = PurePosixPath(place)
+    endings = (" (corrected)" if n == 1 else f" (corrected {n})" for n in count(1))
+    copy = next(
+        name
+        for name in (str(original.with_stem(original.stem + ending)) for ending in endings)
+        if not (folder / name).exists() or _is_untouched(folder / name, record["given"].get(name))
+    )
+    write_file(folder / copy, content)
+    record["given"][copy] = digest(content)
+    record["corrected"][place] = {"place": copy, "revision": newest}
+    return copy
+
+
+def _update_table(folder: Path, site_url: str | None) -> None:
+    """Only the table is ours: the student may have made notes on the rest of the page."""
+    try:
+        page = read_notebook(folder / CONTENTS)
+    except CourseError:
+        return
+    if not any(cell.get("id") == TABLE_CELL for cell in page.cells):
+        cells = [first_cell(site_url, "", []), table_cell()]
+        page.cells += [new for new in cells if new.id not in (c.get("id") for c in page.cells)]
+    table = next(cell for cell in page.cells if cell.get("id") == TABLE_CELL)
+    if table.cell_type == "code":
+        table.outputs = [new_output("display_data", {"text/markdown": contents_table(folder)})]
+    write_if_changed(page, folder / CONTENTS)
