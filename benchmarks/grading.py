@@ -19,7 +19,6 @@ import argparse
 import compileall
 import copy
 import csv
-import json
 import os
 import random
 import sqlite3
@@ -41,6 +40,7 @@ from lecture_utils.teaching.exercises.answer_keys import private_keys
 from lecture_utils.teaching.exercises.edition import ANSWER_PLACEHOLDER, edition_path
 from lecture_utils.teaching.exercises.solution import SOLUTION_BLOCK
 from lecture_utils.teaching.files import write_file
+from lecture_utils.teaching.gradebook.store import open_store
 from lecture_utils.teaching.notebooks import notebook_bytes, read_notebook
 
 SOLUTIONS = Path(__file__).resolve().parent.parent / "notebooks" / "solutions"
@@ -201,7 +201,8 @@ def main():
         if not arguments.nbgrader:
             return
 
-        seed = json.loads((out / "private" / "record.json").read_bytes())["seed"]
+        with open_store(out) as store:
+            seed = store.setting("seed")
         sample = min(arguments.sample, students)
         start_up, each, points = time_nbgrader(
             arguments.nbgrader.absolute(), exercise, edition, seed, sample, folder / "nbgrader"

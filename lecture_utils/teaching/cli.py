@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from lecture_utils.teaching import marker_commands
 from lecture_utils.teaching.container import command as container
 from lecture_utils.teaching.delivery import commands as delivery
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.grading import commands as grading
 from lecture_utils.teaching.quizzes import commands as quizzes
 
 app = typer.Typer(
@@ -62,7 +62,7 @@ def report(
     typer.echo(f"Wrote {out}.")
 
 
-app.add_typer(grading.app)
+app.add_typer(marker_commands.app)
 app.add_typer(quizzes.app)
 
 

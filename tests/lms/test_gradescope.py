@@ -17,7 +17,7 @@ from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.lms.gradescope.build import build_autograder
 from lecture_utils.teaching.notebooks import read_notebook, write_if_changed
 from lecture_utils.teaching.versions import packages_imported_by
-from tests.grading.homework import worked, write_solution
+from tests.gradebook.homework import worked, write_solution
 from tests.lms.desk import zipped
 
 

@@ -1,0 +1,76 @@
+"""Write everything that comes out of the gradebook into the assignment's output folder."""
+
+import os
+from pathlib import Path
+
+from lecture_utils.teaching import lms
+from lecture_utils.teaching.feedback.class_report import class_report
+from lecture_utils.teaching.feedback.rendering import render_page
+from lecture_utils.teaching.feedback.student_feedback import feedback_notebook, feedback_page
+from lecture_utils.teaching.feedback.tables import grade_table, replace_table
+from lecture_utils.teaching.feedback.to_do import to_do
+from lecture_utils.teaching.files import write_file
+from lecture_utils.teaching.gradebook.grades import Grade, read_grades
+from lecture_utils.teaching.gradebook.lateness import read_deadline
+from lecture_utils.teaching.gradebook.outline import Outline, read_outline
+from lecture_utils.teaching.gradebook.store import Store
+from lecture_utils.teaching.gradebook.students import file_stems, read_students
+
+
+def write_outputs(
+    store: Store, export: lms.Export | None, overwrite_lms_grades: bool = False
+) -> tuple[list[Grade], list[str]]:
+    """Returns the grades, and what to tell the marker. Without an export there is no upload.csv."""
+    with store.transaction(read_only=True):
+        grades, outline = read_grades(store), read_outline(store)
+        stems, notices = file_stems(read_students(store)), to_do(store, grades)
+    table = grade_table(grades, outline, read_deadline(store).has_penalty)
+    replace_table(store, store.out / "grades.csv", table)
+    notices += _write_upload(store, grades, export, overwrite_lms_grades)
+    notices += _write_feedback(store.out, grades, outline, stems)
+    write_file(store.out / "report.html", class_report(grades, outline))
+    if outline.written:
+        to_read = [grade for grade in grades if grade.written]
+        page = render_page("written.html", outline=outline, grades=to_read)
+        write_file(store.out / "written.html", page)
+    return grades, notices
+
+
+def _write_upload(
+    store: Store, grades: list[Grade], export: lms.Export | None, overwrite: bool
+) -> list[str]:
+    path = store.out / "upload.csv"
+    if export is None:
+        existed = path.exists()
+        replace_table(store, path, None)
+        removed = "upload.csv was removed, as it may be out of date. A fresh export remakes it."
+        return [removed] if existed and not path.exists() else []
+    upload = lms.fill_upload(
+        export,
+        {grade.name: grade.student.person for grade in grades},
+        {each.name: each.total / each.max_total for each in grades if each.total is not None},
+        store.setting("last_upload", {}),
+        overwrite,
+    )
+    store.save_settings(last_upload=upload.sent, column=export.column)
+    replace_table(store, path, upload.table)
+    return upload.notices
+
+
+def _write_feedback(
+    out: Path, grades: list[Grade], outline: Outline, stems: dict[str, str]
+) -> list[str]:
+    # A file's name is UTF-8 in any locale.
+    paths = {
+        name: out / "feedback" / os.fsdecode(f"{stem}.html".encode())
+        for name, stem in stems.items()
+    }
+    returned = {}
+    for grade in grades:
+        page = feedback_page(grade, outline)
+        write_file(paths.pop(grade.name), page)
+        if grade.result:
+            returned[grade.student.person] = lms.Feedback(page, feedback_notebook(grade, outline))
+    for path in paths.values():  # These students were removed.
+        path.unlink(missing_ok=True)
+    return lms.write_feedback_zip(out / "feedback.zip", returned)

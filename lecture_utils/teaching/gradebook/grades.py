@@ -1,0 +1,172 @@
+"""Each student's grade: the autograder's result, joined with the marks and any late penalty."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Literal
+
+from lecture_utils.teaching.autograder.results import Autograded
+from lecture_utils.teaching.gradebook.allowances import Allowance, read_allowances
+from lecture_utils.teaching.gradebook.lateness import Deadline, Lateness, read_deadline
+from lecture_utils.teaching.gradebook.marks import PAGE, Change, Mark, read_latest
+from lecture_utils.teaching.gradebook.outline import read_outline
+from lecture_utils.teaching.gradebook.store import Store
+from lecture_utils.teaching.gradebook.students import Student, read_student, read_students
+from lecture_utils.teaching.gradebook.tasks import SCORE, Task, read_tasks
+
+Status = Literal["graded", "needs_review", "missing", "excused"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A task with its mark. `earlier` is the last mark for work that has since changed."""
+
+    task: Task
+    change: Change
+    earlier: float | None
+
+    @property
+    def mark(self) -> Mark:
+        return self.change.mark
+
+    @property
+    def points(self) -> float | None:
+        return self.change.mark.points
+
+
+@dataclass(frozen=True)
+class Grade:
+    """One student. Without a `result`, they handed in nothing."""
+
+    student: Student
+    result: Autograded | None
+    entries: dict[str, Entry]
+    allowance: Allowance
+    lateness: Lateness
+    max_total: float
+
+    @property
+    def name(self) -> str:
+        return self.student.name
+
+    @property
+    def override(self) -> Entry:
+        """The marker's replacement for the autograded score, which is usually empty."""
+        return self.entries[SCORE]
+
+    @property
+    def status(self) -> Status:
+        if self.allowance.is_excused:
+            return "excused"
+        if self.override.points is not None:
+            return "graded"
+        if self.result is None:
+            return "missing"
+        is_unsettled = self.result.review_reason or self.override.earlier is not None
+        return "needs_review" if is_unsettled else "graded"
+
+    @property
+    def written(self) -> dict[str, Entry]:
+        """The written answers that need a mark, by question."""
+        if self.status in ("missing", "excused"):
+            return {}
+        return {name: entry for name, entry in self.entries.items() if name != SCORE}
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [name for name, entry in self.written.items() if entry.points is None]
+
+    @property
+    def autograded(self) -> float | None:
+        """The autograder's points, provisional or not."""
+        return self.result.points if self.result else None
+
+    @property
+    def score(self) -> float | None:
+        """The autograded points that count."""
+        if self.status != "graded":
+            return None
+        return self.autograded if self.override.points is None else self.override.points
+
+    @property
+    def earned(self) -> float | None:
+        """The score plus the written marks, once all of them are known."""
+        if self.score is None or self.unmarked:
+            return None
+        return self.score + sum(entry.points or 0 for entry in self.written.values())
+
+    @property
+    def penalty(self) -> float | None:
+        """The points taken off for lateness. They never take a total below 0."""
+        if self.earned is None or self.lateness.share_lost is None:
+            return None
+        return min(self.earned, self.lateness.share_lost * self.max_total)
+
+    @property
+    def total(self) -> float | None:
+        """The grade that goes to the LMS."""
+        return None if self.earned is None or self.penalty is None else self.earned - self.penalty
+
+    @property
+    def needs_days_late(self) -> bool:
+        """Whether a late rule applies, and the LMS did not say how late the work was."""
+        return self.lateness.share_lost is None and self.status != "excused"
+
+    @property
+    def is_short_of_time(self) -> bool:
+        """Whether the time limit may have cost points, and the marker has not ruled on it."""
+        return bool(self.result and self.result.is_short_of_time and self.override.points is None)
+
+    @property
+    def note(self) -> str:
+        """What the marker should know about this student."""
+        work, before = self.student.work, self.student.last_handed_in
+        notes = [work.note] if work and work.note else []
+        if before and not work:
+            notes.append(f"An earlier download had {before}. Any marks are kept until it is back.")
+        if self.override.points is not None:
+            source = self.override.change.source
+            notes.append(f"The score is from {'the marking page' if source == PAGE else source}.")
+        elif self.result and self.result.review_reason:
+            notes.append(self.result.review_reason)
+        if self.result and self.override.earlier is not None:
+            notes.append(
+                f"The work or its result has changed since you gave {self.override.earlier:g}. "
+                "Give a score again, or empty the old one in overrides.csv."
+            )
+        if self.needs_days_late:
+            notes.append("It is late: say by how many days.")
+        if self.status == "graded" and self.unmarked:
+            notes.append(f"Still to mark: {', '.join(self.unmarked)}.")
+        return " ".join(notes)
+
+
+def read_grades(store: Store, only: str = "", deadline: Deadline | None = None) -> list[Grade]:
+    """The grades in order of name, leaving out removed students. Or `only` one student's."""
+    with store.transaction(read_only=True):
+        max_total = read_outline(store).max_total
+        deadline = deadline or read_deadline(store)
+        allowances = read_allowances(store)
+        students = {only: read_student(store, only)} if only else read_students(store)
+        tasks = read_tasks(store, "student = ?", only) if only else read_tasks(store)
+        grades = []
+        for name, entries in _entries(tasks, read_latest(store, only)).items():
+            student, allowance = students[name], allowances.get(name, Allowance())
+            if only or not allowance.is_removed:
+                result = student.work and store.result(student.work.result_key)
+                lateness = deadline.lateness(student, allowance)
+                grades.append(Grade(student, result, entries, allowance, lateness, max_total))
+    return sorted(grades, key=lambda grade: grade.name.casefold())
+
+
+def _entries(tasks: dict[str, Task], latest: dict[str, Change]) -> dict[str, dict[str, Entry]]:
+    """The current tasks, by student and question. `tasks` has the past ones first."""
+    entries: dict[str, dict[str, Entry]] = defaultdict(dict)
+    given_before = {}
+    for ref, task in tasks.items():
+        change, key = latest.get(ref, Change()), (task.student, task.question)
+        if task.is_current:
+            earlier = given_before.get(key) if change.mark.points is None else None
+            entries[task.student][task.question] = Entry(task, change, earlier)
+        elif change.mark.points is not None:
+            given_before[key] = change.mark.points
+    return entries

@@ -1,0 +1,106 @@
+"""Enter one run of the autograder into the gradebook, in one transaction."""
+
+from contextlib import suppress
+from datetime import datetime
+from itertools import islice
+from zoneinfo import ZoneInfo
+
+from lecture_utils.teaching.autograder.results import Autograded
+from lecture_utils.teaching.autograder.similarity import near_copies
+from lecture_utils.teaching.exercises import Exercise
+from lecture_utils.teaching.gradebook.allowances import match_waiting_allowances
+from lecture_utils.teaching.gradebook.marks import read_latest, save_marks
+from lecture_utils.teaching.gradebook.migration import match_old_tasks
+from lecture_utils.teaching.gradebook.outline import outline_of, save_outline
+from lecture_utils.teaching.gradebook.store import Store
+from lecture_utils.teaching.gradebook.students import Student, Work, read_students, save_students
+from lecture_utils.teaching.gradebook.tasks import Task, read_tasks, set_current, tasks_for
+from lecture_utils.teaching.lms import Submission
+from lecture_utils.teaching.lms.download import UnreadableError, notebooks_among
+
+_MAX_NOTEBOOKS_SHOWN = 4
+
+
+def record_run(
+    store: Store,
+    exercise: Exercise,
+    students: dict[str, Student],
+    submissions: dict[str, Submission],
+    result_keys: dict[str, str],
+    groups: dict[str, list[str]],
+) -> list[str]:
+    """Store who handed in what, and what there is to mark. Returns notices.
+
+    `groups` gives the members of each group that an earlier run took for one student.
+    """
+    outline, zone = outline_of(exercise), store.setting("timezone")
+    results = {name: store.result(key) for name, key in result_keys.items()}
+    tasks: list[Task] = []
+    for name, student in students.items():
+        handed_in = submissions.get(name)
+        student.work = handed_in and _work(store, student, handed_in, result_keys[name], zone)
+        tasks += tasks_for(student, results.get(name), outline)
+    similar = _similar_work(exercise, students, results)
+
+    with store.transaction():
+        before, asked = read_students(store), read_tasks(store, "position IS NOT NULL")
+        save_outline(store, outline)
+        save_students(store, students.values())
+        store.save_settings(similar=similar)
+        notices = match_old_tasks(store, tasks, students)
+        set_current(store, tasks)
+        for group, members in groups.items():
+            same = [name for name in members if students[name].version == before[group].version]
+            _share_marks(store, [task for task in asked.values() if task.student == group], same)
+            store.execute("DELETE FROM students WHERE name = ?", [group])
+        return notices + match_waiting_allowances(store, students)
+
+
+def _work(
+    store: Store, student: Student, submission: Submission, result_key: str, zone: str | None
+) -> Work:
+    notebooks = {"": submission.version}
+    if submission.problem:  # None of their notebooks was run, so none has been copied yet.
+        notebooks = {}
+        with suppress(UnreadableError):
+            for path, content in islice(notebooks_among(submission.entries), _MAX_NOTEBOOKS_SHOWN):
+                notebooks[path] = store.keep_notebook(content)
+    handed_in = None
+    if submission.handed_in:
+        handed_in = _with_zone(submission.handed_in, zone).isoformat()
+    elif student.work and student.work.version == submission.version:
+        handed_in = student.work.handed_in  # Moodle's times come only with its worksheet.
+    return Work(
+        submission.version,
+        result_key,
+        notebooks,
+        submission.late,
+        handed_in,
+        submission.group,
+        submission.note,
+    )
+
+
+def _with_zone(time: datetime, zone: str | None) -> datetime:
+    return time.replace(tzinfo=ZoneInfo(zone)) if zone else time.astimezone()
+
+
+def _similar_work(
+    exercise: Exercise, students: dict[str, Student], results: dict[str, Autograded]
+) -> list[dict[str, object]]:
+    """Near copies, as plain data. A group shares its work by right, so one member stands for it."""
+    one_each = {work.result_key: name for name, each in students.items() if (work := each.work)}
+    return [
+        {"students": copy.students, "part": copy.part, "is_like_solution": copy.is_like_solution}
+        | {"share": copy.share}
+        for copy in near_copies(exercise, {name: results[name] for name in one_each.values()})
+    ]
+
+
+def _share_marks(store: Store, tasks: list[Task], members: list[str]) -> None:
+    latest = read_latest(store)
+    given = {task.question: latest[task.ref] for task in tasks if task.ref in latest}
+    for member in members:
+        for ref, task in read_tasks(store, "student = ? AND position IS NOT NULL", member).items():
+            if (change := given.get(task.question)) and ref not in latest:
+                save_marks(store, {ref: change.mark}, "the group's mark")

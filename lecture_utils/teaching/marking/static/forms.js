@@ -1,0 +1,61 @@
+// The plainer parts of the page: allowances, finding a student, and writing the uploads.
+
+import { flush } from "./outbox.js";
+import { ask, byId, report, typedNumber } from "./server.js";
+
+document.addEventListener("change", async ({ target: field }) => {
+  if (!field.dataset.student) return;
+  const value = field.type === "checkbox" ? field.checked : typedNumber(field.value);
+  try {
+    const reply = await ask(`/allowances/${field.dataset.student}`, { [field.name]: value });
+    const output = field.closest("[data-allowances]")?.querySelector("output");
+    if (output) output.textContent = (await reply.json()).text;
+    field.ariaInvalid = false;
+    report(null);
+    byId("saved").textContent = "Saved";
+    document.dispatchEvent(new Event("allowance-saved"));
+  } catch (error) {
+    field.ariaInvalid = true;
+    byId("saved").textContent = "Not saved";
+    report(error);
+  }
+});
+
+document.querySelector("tbody")?.addEventListener("keydown", ({ key, target }) => {
+  if (key !== "Enter" || !target.name) return;
+  const below = target.closest("tr").nextElementSibling?.querySelector(`[name="${target.name}"]`);
+  (below ?? document.querySelector("nav a:last-child")).focus();
+});
+document.querySelector('tbody [name="days_late"]')?.focus();
+
+byId("find")?.addEventListener("input", ({ target }) => {
+  const wanted = target.value.trim().toLowerCase();
+  for (const row of document.querySelector("tbody").rows) {
+    row.hidden = !row.textContent.toLowerCase().includes(wanted);
+  }
+});
+
+async function writeUploads(file) {
+  const form = new FormData();
+  form.set("column", byId("column").value.trim());
+  if (file) form.set("export", file);
+  report(null);
+  byId("uploads").textContent = "Writing…";
+  try {
+    await flush();
+    byId("uploads").innerHTML = await (await ask("/finish", form)).text();
+    byId("uploads").querySelector("a").focus();
+  } catch (error) {
+    byId("uploads").textContent = "";
+    report(error);
+  }
+}
+
+// Forgetting the choice lets the same file be chosen again, once it has been exported afresh.
+let chosen;
+byId("export")?.addEventListener("change", async ({ target }) => {
+  await writeUploads((chosen = target.files[0]));
+  target.value = "";
+});
+byId("column")?.addEventListener("change", () => chosen && writeUploads(chosen));
+byId("write")?.addEventListener("click", () => writeUploads());

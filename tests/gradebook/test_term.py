@@ -1,0 +1,142 @@
+"""A term run through the commands, from a folder with a course.toml."""
+
+import pytest
+from bs4 import BeautifulSoup
+from typer.testing import CliRunner
+
+from lecture_utils.questions.misconceptions import MISCONCEPTIONS
+from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.marker_commands import app
+from tests.gradebook.marker import MISTAKES, read_rows, work, write_rows, zipped
+
+COURSE = """
+site_url = "https://example.org/course"
+timezone = "Europe/London"
+late = { percent_per_day = 10 }
+assignment = [
+    { name = "hw1", solution = "hw1.ipynb", due = 2020-10-01, weight = 1 },
+    { name = "hw2", solution = "hw2.ipynb", due = 2020-10-08, weight = 3 },
+    { name = "hw3", solution = "hw3.ipynb", due = 2999-01-01 },
+]
+"""
+HEADER = "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade),"
+
+
+def course(*arguments):
+    result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+@pytest.fixture
+def folder(marker, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "course.toml").write_text(COURSE)
+    for name in ("hw1", "hw2", "hw3"):
+        (tmp_path / f"{name}.ipynb").touch()
+    return tmp_path
+
+
+@pytest.fixture
+def grade(folder):
+    """Grade an assignment, give every essay full marks, and return each student's row."""
+
+    def run(name, files=None, *options):
+        if files:
+            (folder / f"{name}.zip").write_bytes(zipped(files))
+            course("grade", name, f"{name}.zip", *options)
+        sheet = folder / "marks" / name / "marks.csv"
+        write_rows(sheet, [row | {"mark": "5"} for row in read_rows(sheet)])
+        course("grade", name)
+        return {row["student"]: row for row in read_rows(sheet.with_name("grades.csv"))}
+
+    return run
+
+
+def term(folder):
+    course("term")
+    return [list(row.values())[3:6] for row in read_rows(folder / "marks/term.csv")]
+
+
+def test_weights_missing_work_excusals_and_removal(folder, grade):
+    grade("hw1", {"a_1_901_x.ipynb": work(), "b_2_902_x.ipynb": work(2, 0), "t_9_909_x.ipynb": b""})
+    grade("hw2", {"a_1_911_x.ipynb": work(0, 3), "c_3_913_x.ipynb": work()})
+    assert term(folder) == [
+        ["100", "80", "85"],
+        ["70", "missing", "17.5"],
+        ["missing", "100", "75"],
+        ["unfinished", "missing", ""],
+    ]
+    course("adjust", "hw2", "b_2", "--excuse")
+    course("adjust", "hw1", "a_1", "--excuse")
+    course("remove", "t_9")
+    assert term(folder) == [
+        ["excused", "80", "80"],
+        ["70", "excused", "70"],
+        ["missing", "100", "75"],
+    ]
+    rows = grade("hw1")
+    assert {name: row["status"] for name, row in rows.items()} == {
+        "a_1": "excused",
+        "b_2": "graded",
+    }
+    assert not (folder / "marks/hw1/feedback/t_9.html").exists()
+    course("remove", "t_9", "--undo")
+    assert "t_9" in grade("hw1")
+    with pytest.raises(CourseError, match='There is no "nobody"'):
+        course("adjust", "hw1", "nobody", "--excuse")
+
+
+def test_work_that_is_not_yet_due_is_not_missing(folder, grade):
+    grade("hw1", {"a.ipynb": work(), "b.ipynb": work()})
+    grade("hw3", {"a.ipynb": work(0, 0), "c.ipynb": work()})
+    assert term(folder)[:2] == [["100", "50", "75"], ["100", "not due", "100"]]
+
+
+def test_canvas_does_not_say_how_late_so_the_marker_is_asked(folder, grade):
+    def outcome(*arguments):
+        row = grade("hw1", *arguments)["a_1"]
+        return row["penalty"], row["total"]
+
+    course("adjust", "hw1", "a_1", "--extension", "1")  # Before anything has been graded.
+    assert outcome({"a_LATE_1_901_x.ipynb": work()}) == ("", "")
+    course("adjust", "hw1", "a_1", "--days-late", "2.5")
+    assert outcome() == ("2", "8")
+    assert "Late penalty</dt><dd>−2" in (folder / "marks/hw1/feedback/a_1.html").read_text("utf-8")
+    course("adjust", "hw1", "a_1", "--extension", "3")
+    assert outcome() == ("0", "10")
+    assert outcome({"a_LATE_1_902_x.ipynb": work(1)}) == ("", "")
+
+
+def test_moodle_renumbers_students_and_its_worksheet_has_the_times(folder, grade):
+    def hand_in(name, *students):
+        rows = [
+            f'Participant {n},Sam Lee,{email},,10,-,"{day} October 2020, 9:00 AM"'
+            for n, email, day, _ in students
+        ]
+        (folder / "w.csv").write_text("\n".join([HEADER + "Last modified (submission)", *rows]))
+        files = {f"Sam Lee_{n}_assignsubmission_file/x.ipynb": own for n, *_, own in students}
+        grade(name, files, "--gradebook", "w.csv")
+
+    first, second = "first@example.org", "second@example.org"
+    hand_in("hw1", (1, first, "Thursday, 1", work()), (2, second, "Saturday, 3", work(0)))
+    hand_in("hw2", (1, second, "Thursday, 8", work(0)), (2, first, "Thursday, 8", work()))
+    assert term(folder) == [["100", "100", "100"], ["60", "80", "75"]]
+    with pytest.raises(CourseError, match="fits several students"):
+        course("remove", "Sam Lee")
+    course("remove", second)
+    assert term(folder) == [["100", "100", "100"]]
+
+
+def test_the_term_report_shows_what_persists_and_where_to_read(folder, grade):
+    grade("hw1", {"a.ipynb": work(0, 0), "b.ipynb": work(2, 0), "c.ipynb": work(2, 0)})
+    spoilt = work(1, 0, follows={"q2": ["q1"]})
+    grade("hw2", {"a.ipynb": work(2, 0), "b.ipynb": work(), "c.ipynb": spoilt})
+    course("term")
+    page = BeautifulSoup((folder / "marks/term.html").read_bytes(), "html.parser")
+    lasting, cured = (" ".join(card.get_text(" ").split()) for card in page("section"))
+    assert MISTAKES["q2"] in lasting
+    assert "hw1 3 of 3 hw2 1 of 2 Of the 2 who showed it and met it again, 1 showed" in lasting
+    assert "hw1 1 of 3 hw2 0 of 3" in cured
+    assert page.a.text == MISCONCEPTIONS[MISTAKES["q2"]].place
+    assert page.a["href"].startswith("https://example.org/course/lectures/02_accuracy.html#")

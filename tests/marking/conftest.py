@@ -1,0 +1,1 @@
+from tests.gradebook.marker import marker  # noqa: F401

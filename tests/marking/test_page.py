@@ -1,0 +1,155 @@
+"""The marking page's server. test_browser.py drives the page itself."""
+
+import io
+from types import SimpleNamespace
+
+import pytest
+
+from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.marking.rubric import parse_rubric
+from tests.gradebook.marker import MODEL_ANSWER, RUBRIC, TOKEN, read_rows, type_in, work
+
+EXPORT = b"Student,ID,Section,W (7)\nPoints Possible,,,10\nAlone,11,S,\n"
+
+
+@pytest.fixture
+def client(marker):
+    marker.hand_in({"alone_11_901_x.ipynb": work()})
+    marker.grade()
+    return marker.client()
+
+
+def item(client):
+    return client.get("/queue/essay").json["items"][0]
+
+
+def give(client, points, comment="", seen=None, ticks=None, **options):
+    mark = {"points": points, "comment": comment, "ticks": ticks or {}}
+    return client.post("/marks", json=(seen or item(client)) | {"mark": mark}, **options)
+
+
+def test_a_rubric_is_split_into_lines():
+    rubric = parse_rubric(RUBRIC)
+    assert rubric.model_answer == MODEL_ANSWER
+    assert list(rubric.lines.items())[1:] == [
+        ("compares it with the model.", 1),
+        ("one each for a cost.", 3),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [
+        ({"headers": {"X-Token": "é"}}, 403),
+        ({"headers": {"X-Token": ""}, "query_string": {"token": TOKEN}}, 403),
+        ({"headers": {"Origin": "http://example.org"}}, 403),
+        ({"headers": {"Origin": "http://localhost:9"}}, 403),
+        ({"headers": {"Host": "example.org"}}, 400),
+    ],
+)
+def test_only_our_own_page_can_post_a_mark(client, options, status):
+    assert give(client, 1, **options).status_code == status
+    assert item(client)["mark"]["points"] is None
+
+
+def test_nothing_can_be_read_without_the_token(marker, client):
+    stranger = marker.app().test_client()
+    for address in ("/", "/students", "/queue/essay", "/files/grades.csv"):
+        assert stranger.get(address).status_code == 403
+    assert client.get("/files/marks.csv").status_code == 404
+
+
+@pytest.mark.parametrize("points", [6, -1, "1", True, float("nan")])
+def test_a_mark_out_of_range_is_refused(client, points):
+    assert "must be a number from 0 to 5" in give(client, points).text
+
+
+def test_a_second_tab_cannot_replace_a_mark_that_it_has_not_seen(client):
+    seen = item(client)
+    assert give(client, 1, seen=seen).status_code == 200
+    assert give(client, 1, seen=seen).status_code == 200
+    assert "another tab" in give(client, 2, seen=seen).text
+    assert item(client)["mark"]["points"] == 1
+
+
+def test_a_mark_for_work_that_changed_meanwhile_is_refused(marker, client):
+    seen = item(client)
+    marker.hand_in({"alone_11_901_x.ipynb": work(essay="New.")})
+    marker.grade()
+    assert "has changed" in give(client, 2, seen=seen).text
+
+
+def test_undo_goes_back_step_by_step_and_spares_a_later_edit(marker, client):
+    for points in (1, 2, 3):
+        give(client, points)
+    for points in (2, 1):
+        client.post("/undo")
+        assert item(client)["mark"]["points"] == points
+    marker.grade()
+    type_in(marker.marks, "alone_11", mark="4")
+    marker.grade()
+    assert "changed in marks.csv" in client.post("/undo").text
+    assert marker.column("total") == {"alone_11": "9"}
+
+
+def test_a_mark_given_during_a_run_is_kept(marker, client):
+    marker.after_each = lambda: give(client, 3)
+    assert marker.column("total", regrade=True) == {"alone_11": "8"}
+
+
+def test_the_sheet_and_the_page_each_keep_the_others_edits(marker, client):
+    old_copy = marker.marks.read_bytes()
+    give(client, 1, ticks={"names the base rate.": 1})
+    type_in(marker.marks, "alone_11", comment="Typed.")
+    assert marker.column("total") == {"alone_11": "6"}
+    assert [read_rows(marker.marks)[0][name] for name in ("mark", "comment")] == ["1", "Typed."]
+    page = marker.page("feedback/alone_11.html")
+    assert ("names the base rate." in page, "compares it" in page) == (True, False)
+
+    give(client, 2, "Typed.")
+    marker.grade()
+    marker.marks.write_bytes(old_copy)
+    assert marker.column("total") == {"alone_11": "7"}
+    assert "still count" in marker.said
+
+
+def test_the_marker_is_asked_when_the_sheet_and_the_page_disagree(marker, client):
+    give(client, 1)
+    type_in(marker.marks, "alone_11", mark="4")
+    with pytest.raises(CourseError, match='mark is "4", but "1" on the marking page'):
+        marker.grade()
+    type_in(marker.marks, "alone_11", mark="")
+    assert marker.column("total") == {"alone_11": "6"}
+
+
+def test_names_are_sent_only_when_asked_for(client):
+    (ref,) = item(client)["revisions"]
+    for address in ("/mark/essay", "/queue/essay", f"/work/{ref}"):
+        assert "alone" not in client.get(address).text
+    assert "alone_11" in client.get(f"/work/{ref}?names").text
+
+
+def test_near_copies_are_shown_to_the_marker_alone(marker):
+    marker.hand_in(
+        {"a.ipynb": work(essay="Much the same."), "b.ipynb": work(essay="Much the sane.")}
+    )
+    marker.copies = [
+        SimpleNamespace(students=["a", "b"], part="essay", is_like_solution=False, share=0.9)
+    ]
+    assert marker.column("score") == {"a": "5", "b": "5"}
+    client = marker.client()
+    assert all(text in client.get("/similar").text for text in ("same.", "sane.", "90%"))
+    assert "nearly identical" in client.get(f"/work/{next(iter(item(client)['revisions']))}").text
+    assert "identical" not in marker.page("feedback/a.html")
+
+
+def test_one_step_writes_the_uploads_and_never_runs_a_notebook(marker, client):
+    def finish():
+        return client.post("/finish", data={"export": (io.BytesIO(EXPORT), "grades.csv")}).text
+
+    give(client, 4)
+    assert "feedback.zip</a>" in finish()
+    assert read_rows(marker.out / "upload.csv")[1]["W (7)"] == "9.00"
+    marker.hand_in({"late_12_902_x.ipynb": work()})
+    assert "Run `course grade`" in finish()
+    assert marker.ran == ["alone_11"]
