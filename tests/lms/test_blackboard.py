@@ -60,6 +60,11 @@ def test_the_gradebook_in_utf16(desk):
     assert "bo: 650.00 there, 900.00 here" in desk.notices
 
 
+def test_headings_match_in_any_case(desk):
+    desk.read(FILES, EXPORT.lower(), "502")
+    assert desk.export.out_of == 1000
+
+
 @pytest.mark.parametrize(
     ("files", "export", "message"),
     [

@@ -61,6 +61,11 @@ def test_names_decide_when_a_folders_number_is_someone_elses_id(desk):
     ]
 
 
+def test_headings_match_in_any_case(desk):
+    desk.read(FILES, EXPORT.lower())
+    assert desk.export.out_of == 20
+
+
 def test_late_work_takes_the_row_that_the_gradebook_made(desk):
     desk.read(FILES, EXPORT)
     late = FILES | {"503-77 - Cy Sun - Oct 3, 2026 1015 AM/x.ipynb": "cy"}

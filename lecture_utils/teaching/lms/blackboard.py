@@ -20,7 +20,8 @@ _FILE = re.compile(
 _RECEIPT_NAME = re.compile(r"[^:]+: *(?P<real_name>.*?) *\((?P<username>[^()]+)\)\s*")
 _IDENTITY = ["Last Name", "First Name", "Username"]
 _ASSIGNMENT = re.compile(
-    r"(?P<title>.*?) *\[Total Pts: (?:up to )?(?P<points>[\d.,]+)(?: Score)?\] *(?:\|(?P<id>\d+))?"
+    r"(?P<title>.*?) *\[Total Pts: (?:up to )?(?P<points>[\d.,]+)(?: Score)?\] *(?:\|(?P<id>\d+))?",
+    re.IGNORECASE,
 )
 # Work that awaits a grade. The grade of an earlier attempt follows in brackets.
 _WAITING = re.compile(
@@ -84,7 +85,7 @@ def _person(username: str, real_name: str) -> Person:
 def _read_export(path: Path, wanted: str | None) -> Export | None:
     if not (table := find_table(path, ["Username"], _IDENTITY)):
         return None
-    if not any("[Total Pts:" in heading for heading in table.columns):
+    if not any("[total pts:" in heading.lower() for heading in table.columns):
         return None
     found = choose_column(table, path, wanted, _ASSIGNMENT.fullmatch)
     out_of = full_marks({found["points"]}, ",", path, f"Total Pts for {found['title']}")

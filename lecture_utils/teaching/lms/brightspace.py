@@ -22,7 +22,9 @@ _FILE = re.compile(
 _KEYS = ["OrgDefinedId", "Username"]
 _END = "End-of-Line Indicator"
 _DETAILS = ["Last Name", "First Name", "Email"]
-_ASSIGNMENT = re.compile(r"(?P<title>.*) Points Grade <.*?MaxPoints: *(?P<points>[\d.,]+).*>")
+_ASSIGNMENT = re.compile(
+    r"(?P<title>.*) Points Grade <.*?MaxPoints: *(?P<points>[\d.,]+).*>", re.IGNORECASE
+)
 
 
 def _find_hand_ins(entries: list[Entry]) -> list[HandIn]:
@@ -66,7 +68,7 @@ def _listed(row: Row, column: str, path: Path) -> Listed:
     person = Person(name, f"brightspace:#{key}", real_name, row.get("Email", ""))
     # Each category of groups gets a column, under whatever name the lecturer gave it.
     others = row.keys() - {*_KEYS, *_DETAILS, _END}
-    groups = [row[heading] for heading in others if row[heading] and "Grade" not in heading]
+    groups = [row[heading] for heading in others if row[heading] and "grade" not in heading.lower()]
     return Listed(person, row | {_END: "#"}, row[column], groups=groups)
 
 
