@@ -18,6 +18,7 @@ _DECK = Path(__file__).parent / "deck"
 _ASSETS = [
     _DECK / "deck.css",
     _DECK / "deck.js",
+    _DECK / "mirror.js",
     REVEAL / "LICENSE",
     REVEAL / "dist/reveal.css",
     REVEAL / "dist/reveal.js",

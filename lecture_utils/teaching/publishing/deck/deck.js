@@ -1,6 +1,10 @@
 // Typesets any maths, then starts reveal.js.
 
-const inExplorer = (event) => Boolean(event.target.closest?.(".lu-explorer"));
+const isInExplorer = () => Boolean(document.activeElement?.closest(".lu-explorer"));
+
+function leaveExplorer() {
+  if (isInExplorer()) document.activeElement.shadowRoot.activeElement.blur();
+}
 
 function start() {
   Reveal.initialize({
@@ -15,9 +19,12 @@ function start() {
     scrollActivationWidth: null,
     defaultTiming: 0, // Any value turns on the pacing clock of the speaker view.
     pdfSeparateFragments: false,
-    keyboardCondition: (event) => !inExplorer(event) || !event.key.startsWith("Arrow"),
     plugins: [RevealNotes],
   });
+  // A slider takes the arrow keys while it has the focus, which it must lose once we move on.
+  for (const step of ["slidechanged", "fragmentshown", "fragmenthidden"]) {
+    Reveal.on(step, leaveExplorer);
+  }
 }
 
 // A presenter's clicker sends Page Up and Page Down, which must turn the slide even after a drag.
@@ -25,12 +32,12 @@ function start() {
 addEventListener(
   "keydown",
   (event) => {
-    if (!inExplorer(event)) return;
+    if (!isInExplorer()) return;
     const action = { PageDown: Reveal.next, PageUp: Reveal.prev, Escape() {} }[event.key];
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();
-    event.composedPath()[0].blur();
+    leaveExplorer();
     action();
   },
   { capture: true },
