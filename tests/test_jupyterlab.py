@@ -132,6 +132,16 @@ def check_that_each_explorer_moves(page):
     assert shown["second.fpr"] == pytest.approx(expected, abs=0.0005)
 
 
+def check_that_shortcuts_work_after_touching_a_slider(page):
+    slider = driver.slider(page.locator(driver.EXPLORER).first)
+    slider.click()
+    with page.expect_response(lambda response: response.request.method == "PUT"):
+        page.keyboard.press("ControlOrMeta+s")
+    slider.click()
+    page.keyboard.press("Shift+Enter")
+    page.locator(".jp-InputPrompt", has_text=f"[{len(CELLS) + 1}]").wait_for()
+
+
 def test_the_server_is_local_and_needs_its_token(page, lab):
     assert lab.url.startswith(("http://localhost:", "http://127.0.0.1:"))
     assert page.request.get(f"{lab.url}api/contents").status == 403
@@ -168,6 +178,7 @@ def test_explorers_move_when_run_or_trusted_and_are_pictures_otherwise(page, lab
     open_notebook(page, lab, "a.ipynb")
     notebook = run_all_and_save(page, lab.folder / "a.ipynb")
     check_that_each_explorer_moves(page)
+    check_that_shortcuts_work_after_touching_a_slider(page)
 
     # Any change outside JupyterLab breaks the signature, as if the file came from someone else.
     notebook.cells[0].source += "\n# Received by email."

@@ -15,7 +15,7 @@ from lecture_utils.plots import OUTCOMES
 
 # The shadow root keeps the page's styles out, and ours in. It also hides the sentence in the div.
 _HTML = """\
-<div class="lu-explorer" role="group" aria-label="{summary}" data-lm-suppress-shortcuts \
+<div class="lu-explorer" role="group" aria-label="{summary}" \
 data-prevent-swipe>A still picture of an explorer. Run this cell, or trust the notebook, to move it.
 <script>
 ((host, data, css) => {{
