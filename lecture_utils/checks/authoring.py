@@ -24,7 +24,7 @@ from lecture_utils.checks.making_keys import Answers, answer_in, make_key
 from lecture_utils.checks.observe import Observation, observe, raised_in, unset
 from lecture_utils.checks.question_cell import QuestionCell, WrongAnswer, parse_question_cell
 
-_TRIAL_SEED = 0
+TRIAL_SEED = 0
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,11 @@ def build_keys(cell: QuestionCell, variables: dict[str, Any], seed: int | None) 
     declared = eval(ast.unparse(cell.declaration), scope)
     if not isinstance(declared, Declaration):
         raise UsageError(f"The kind of a question is one of {', '.join(KINDS)}.")
-    stream = [_TRIAL_SEED if seed is None else seed, zlib.crc32(declared.names[0].encode())]
+    stream = [TRIAL_SEED if seed is None else seed, zlib.crc32(declared.names[0].encode())]
     probes = declared.probe(None), declared.probe(np.random.default_rng(stream))
 
     def seen(code: str) -> list[Observation]:
-        with _answering(code, declared, variables) as answered:
+        with answering(code, probes[0], variables) as answered:
             return [observe(probe, answered) for probe in probes]
 
     reference = [observe(probe, variables) for probe in probes]
@@ -87,7 +87,7 @@ def build_keys(cell: QuestionCell, variables: dict[str, Any], seed: int | None) 
 
 
 @contextmanager
-def _answering(code: str, declared: Declaration, variables: dict[str, Any]) -> Iterator[dict]:
+def answering(code: str, probe: Probe, variables: dict[str, Any]) -> Iterator[dict]:
     """Run another answer on a copy of the solution's variables, and leave no trace of it."""
     mutable = pd.DataFrame | pd.Series | np.ndarray | list | dict | set
     copied = {
@@ -95,8 +95,8 @@ def _answering(code: str, declared: Declaration, variables: dict[str, Any]) -> I
         for name, value in variables.items()
     }
     figures, random_state = set(plt.get_fignums()), np.random.get_state()  # noqa: NPY002
-    if declared.kind == "plot":
-        copied[declared.names[0]] = plt.subplots()[1]
+    if probe.kind == "plot":
+        copied[probe.names[0]] = plt.subplots()[1]
     try:
         with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             exec(code, copied)

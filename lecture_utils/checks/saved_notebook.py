@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,8 +27,10 @@ class SavedNotebook:
 def find_notebook(variables: dict[str, Any], exercise: str) -> SavedNotebook | None:
     """This copy of the exercise as last saved, or None if we cannot be sure which it is."""
     if colab := sys.modules.get("google.colab._message"):
-        reply = colab.blocking_request("get_ipynb", timeout_sec=10)
-        return SavedNotebook(None, _answers(reply["ipynb"]["cells"])) if reply else None
+        with suppress(colab.MessageError):
+            if reply := colab.blocking_request("get_ipynb", timeout_sec=10):
+                return SavedNotebook(None, _answers(reply["ipynb"]["cells"]))
+        return None
     copies = {
         path: cells for path in Path.cwd().glob("*.ipynb") if (cells := _read(path, exercise))
     }
