@@ -5,6 +5,7 @@ import matplotlib
 import matplotlib.pyplot as plt
 import pytest
 from hypothesis import settings
+from xdist.scheduler import LoadFileScheduling
 
 from lecture_utils.teaching.autograder.sandbox.bubblewrap import require_confinement
 from lecture_utils.teaching.errors import CourseError
@@ -14,6 +15,21 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # For the workers and kernels: ea
 matplotlib.use("Agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+class SharingSolutions(LoadFileScheduling):
+    """Keeps a file on one worker, except that tests about one solution go together instead."""
+
+    names = tuple(path.stem for path in (ROOT / "notebooks" / "solutions").glob("*.ipynb"))
+
+    def _split_scope(self, nodeid):
+        file, _, test = nodeid.partition("::")
+        shares_a_run = file.startswith(("tests/exercises/", "tests/autograder/"))
+        return next((name for name in self.names if shares_a_run and name in test), file)
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return SharingSolutions(config, log)
 
 
 @pytest.fixture(autouse=True)

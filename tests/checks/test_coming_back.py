@@ -69,6 +69,7 @@ def test_among_several_copies_it_reads_the_open_one_or_else_does_not_guess(told)
 
 def test_on_colab_it_asks_the_page_for_the_notebook(told, monkeypatch):
     page = SimpleNamespace(blocking_request=lambda *args, **kwargs: {"ipynb": notebook(BLANK)})
+    page.MessageError = OSError
     monkeypatch.setitem(sys.modules, "google.colab._message", page)
     message = told({})
     assert "written answer is empty" in message

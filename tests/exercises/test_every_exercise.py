@@ -6,17 +6,19 @@ from dataclasses import asdict
 
 import pytest
 
-from lecture_utils.checks.checker import unseal
+from lecture_utils.checks.forms import fault_in_form
 from lecture_utils.checks.judge import NOT_ATTEMPTED
+from lecture_utils.checks.observe import observe
+from lecture_utils.checks.sealing import seal, unseal
+from lecture_utils.questions.misconceptions import MISCONCEPTIONS
 from lecture_utils.teaching.autograder import autograde
+from lecture_utils.teaching.autograder.copied_solution import holds_the_solution
 from lecture_utils.teaching.exercises import load_exercise
-from lecture_utils.teaching.exercises.answer_keys import public_keys
 from lecture_utils.teaching.exercises.edition import edition_path, student_edition
 from lecture_utils.teaching.exercises.solution import SOLUTION_BLOCK, is_solution
 from lecture_utils.teaching.notebooks import notebook_bytes, read_notebook
+from tests.exercises.runs import SEED, SOLUTIONS, run_of
 from tests.support import ROOT
-
-SOLUTIONS = sorted((ROOT / "notebooks" / "solutions").glob("*.ipynb"))
 
 
 @pytest.fixture(scope="module", params=SOLUTIONS, ids=lambda path: path.stem)
@@ -29,21 +31,13 @@ def edition(exercise):
     return read_notebook(edition_path(exercise.path))
 
 
-@pytest.fixture(scope="module")
-def graded(confinement, exercise):
-    notebooks = {"solution": exercise.path, "untouched": edition_path(exercise.path)}
-    readers = [(key, path.read_bytes) for key, path in notebooks.items()]
-    return dict(autograde(exercise, readers, seed=1, cell_timeout=300, jobs=2, sandbox=True))
-
-
 def test_every_edition_has_a_solution():
     editions = sorted((ROOT / "notebooks" / "exercises").glob("*.ipynb"))
     assert [path.name for path in editions] == [path.name for path in SOLUTIONS]
 
 
 def test_declared_answers_get_their_verdicts_and_the_edition_is_current(exercise):
-    keys = public_keys(exercise)  # Refuses unless each WRONG gets its hint and each RIGHT passes.
-    generated = notebook_bytes(student_edition(exercise, keys))
+    generated = notebook_bytes(student_edition(exercise, run_of(exercise.path).public_keys))
     assert generated == edition_path(exercise.path).read_bytes(), "Run `course refresh`."
 
 
@@ -53,19 +47,19 @@ def test_each_question_knows_two_misconceptions_and_another_right_answer(exercis
         assert question.cell.right, name
 
 
-def test_the_solution_earns_every_point(exercise, graded):
-    result = graded["solution"]
-    assert "solution notebook" in result.review_reason
-    earned = {name: (q.points, q.message) for name, q in result.questions.items()}
-    assert earned == {name: (q.points, "Right.") for name, q in exercise.autograded.items()}
-
-
-def test_the_untouched_edition_earns_nothing(exercise, graded):
-    result = graded["untouched"]
+def test_the_solution_earns_every_point_and_the_untouched_edition_none(confinement, exercise):
+    blank = [("untouched", edition_path(exercise.path).read_bytes)]
+    settings = {"seed": SEED, "cell_timeout": 300, "jobs": 1, "sandbox": True}
+    # The grader stops with an error unless the solution earns full marks in the sandbox.
+    ((_, result),) = autograde(exercise, blank, keys=run_of(exercise.path).private_keys, **settings)
     assert result.review_reason is None
     earned = {name: (q.points, q.message) for name, q in result.questions.items()}
     assert earned == dict.fromkeys(exercise.autograded, (0, NOT_ATTEMPTED))
     assert result.written == {name: [] for name in exercise.written}
+
+
+def test_the_grader_would_know_the_solution_if_it_were_handed_in(exercise):
+    assert holds_the_solution(exercise.cells, exercise)
 
 
 def test_the_edition_leaks_nothing(exercise, edition):
@@ -83,3 +77,18 @@ def test_the_edition_leaks_nothing(exercise, edition):
             assert len(secret) < 12 or secret not in everything
     for question in exercise.written.values():
         assert not [line for line in question.rubric.splitlines() if line[40:] and line in text]
+
+
+def test_for_credit_the_solution_has_the_form_and_nothing_else_is_kept(exercise):
+    run = run_of(exercise.path)
+    for name, key in unseal(seal(run.public_keys, for_credit=True)).items():
+        assert (key.parts, key.mistakes, key.other_answers) == ({}, [], [])
+        with run.answering(name, "") as variables:
+            if key.forms:
+                assert fault_in_form(key, observe(key.probe, variables)["answer"]) is None
+
+
+def test_hints_point_to_lectures_that_the_student_has_had(exercise):
+    wrong = [each for question in exercise.autograded.values() for each in question.cell.wrong]
+    lectures = {MISCONCEPTIONS[w.misconception_id].lecture for w in wrong if w.misconception_id}
+    assert all(lecture <= int(exercise.name[:2]) for lecture in lectures)

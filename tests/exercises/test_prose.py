@@ -13,28 +13,27 @@ from sklearn.model_selection import TunedThresholdClassifierCV
 
 import lecture_utils as lu
 from lecture_utils.teaching.exercises import load_exercise
-from tests.exercises.solution_prose import POINTS, Solution
-from tests.support import ROOT
-
-SOLUTIONS = ROOT / "notebooks" / "solutions"
+from tests.exercises.runs import POINTS, SOLUTIONS, run_named
 
 
 @pytest.fixture
-def s(request, tmp_path):
+def s(request):
     """The solution that the test is named after."""
-    name = request.node.name.removeprefix("test_")
-    return Solution(load_exercise(SOLUTIONS / f"{name}.ipynb"), tmp_path)
+    solution = run_named(request.node.name.removeprefix("test_"))
+    solution.forget_quotes()
+    return solution
 
 
-@pytest.mark.parametrize("path", sorted(SOLUTIONS.glob("*.ipynb")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SOLUTIONS, ids=lambda path: path.stem)
 def test_each_exercise_is_tested_here_and_its_rubrics_add_up(path):
     assert f"test_{path.stem}" in globals()
     for name, question in load_exercise(path).written.items():
         assert sum(map(float, POINTS.findall(question.rubric))) == question.points, name
 
 
-def test_a_changed_number_a_false_reason_and_an_unquoted_number_are_found(tmp_path):
-    s = Solution(load_exercise(SOLUTIONS / "03_error_types.ipynb"), tmp_path)
+def test_a_changed_number_a_false_reason_and_an_unquoted_number_are_found_in_03_error_types():
+    s = run_named("03_error_types")
+    s.forget_quotes()
     for phrase, reason in [("misses 95%", True), ("436 false alarms", True), ("misses 94%", False)]:
         with pytest.raises(AssertionError, match=phrase):
             s.says(phrase, because=reason)
@@ -165,7 +164,7 @@ def test_07_roc(s):
     fpr, tpr, hours = metrics.roc_curve(s.test["high_income"], s.test["hours_per_week"])
     s.says("nearly 200 million pairs", because=190e6 < rich.sum() * (1 - rich).sum() < 200e6)
     s.says("is the best one for the test rows", because=hours[np.argmax(tpr - fpr)] == 41)
-    s.says("this threshold gives them only with `>`", because=s.hours_threshold == 42)
+    s.says("This threshold is the best only if you flag with `>`", because=s.hours_threshold == 42)
 
     aucs, found = pd.Series(s.aucs), pd.Series(s.best_tpr)
     s.says(f"Education's AUC of {aucs.max():.2f}", because=aucs.idxmax() == "education_num")
@@ -217,7 +216,7 @@ def test_09_improving_a_model(s):
     runner_up, best = sorted(s.validation_aucs)[-2:]
     a_year = s.crashes["yearacc"].value_counts().mean()
     s.says("Deep trees overfit", because=s.training_aucs[-1] > s.validation_aucs[-1] + 0.2)
-    s.says("It is a close call", because=best - runner_up < 0.005)
+    s.says("The best two are close", because=best - runner_up < 0.005)
     s.says(f"another year of data (about {round(a_year, -3):,.0f} rows)")
 
     smallest, largest = s.by_size.iloc[0], s.by_size.iloc[-1]
@@ -290,7 +289,8 @@ def test_12_uncertainty(s):
 
     died, true_auc, rng = np.repeat([1, 0], [7, 4993]), 0.95, np.random.default_rng(0)
     shift = np.sqrt(2) * norm.ppf(true_auc)
-    lows = np.array([lu.auc_interval(died, rng.normal(shift * died)).low for _ in range(100)])
+    scores = rng.normal(shift * died, size=(100, len(died)))
+    lows = np.array([lu.auc_interval(died, score, method="delong").low for score in scores])
     s.says(
         "5,000 new drivers, of whom 7 died", "often lies wholly", because=sum(lows > true_auc) > 15
     )
@@ -311,7 +311,7 @@ def test_12_uncertainty(s):
 def test_13_validation(s):
     s.says("case numbers are reused", because=s.crashes["caseid"].nunique() < s.vehicle_count)
     s.says("Some vehicles have two rows", because=s.vehicle.value_counts().max() == 2)
-    s.says("they evened up the classes", because=s.balanced["spam"].mean() == approx(0.5, abs=0.02))
+    s.says("they balanced the classes", because=s.balanced["spam"].mean() == approx(0.5, abs=0.02))
     s.says("A remarkable filter", because=np.mean(s.claimed) > s.honest_auc + 0.1)
     s.says("The winner's score rises", because=np.diff(s.winning).min() > 0)
     s.says(f"every model's true accuracy is {s.accuracies.mean():.1f}")

@@ -63,9 +63,12 @@ class Lecture:
         with plt.rc_context():
             for cell in self._cells:
                 if cell.cell_type == "code":
-                    exec(cell.source, self._variables)
-                    self._figures += map(plt.figure, plt.get_fignums())
-                    plt.close("all")
+                    self._run(cell.source)
+
+    def _run(self, source):
+        exec(source, self._variables)
+        self._figures += map(plt.figure, plt.get_fignums())
+        plt.close("all")
 
     def __getattr__(self, name):
         return self._variables[name]
