@@ -1,6 +1,7 @@
 """Run notebook cells as a kernel would, in this process, and render nothing."""
 
 import ast
+import gc
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -65,12 +66,15 @@ class QuietShell(InteractiveShell):
 
 def new_shell(scratch: Path) -> QuietShell:
     """The one shell of this process. It keeps its profile under `scratch`, and installs nothing."""
+    gc.set_threshold(50_000)  # At the usual 700, collecting takes a fifth of the time to import.
     matplotlib.use("agg")
     plt.show = lambda *args, **kwargs: plt.close("all")  # As the inline backend does.
     sys.path.append("")  # A notebook can import from its own folder.
     config = Config({"HistoryManager": {"enabled": False}})
     shell = QuietShell.instance(config=config, ipython_dir=str(scratch))
     shell.display_formatter.format = lambda *args, **kwargs: ({}, {})  # type: ignore
+    # IPython also formats each error for its history, which takes longer than a whole notebook.
+    shell.InteractiveTB.structured_traceback = lambda *args, **kwargs: []  # type: ignore
     for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
         shell.register_magic_function(lambda line: None, "line", installer)
     return shell

@@ -97,6 +97,16 @@ def test_an_untouched_answer_has_no_pieces(homework, cells):
     assert pieces(homework, [*cells, code("check()")]) == []
 
 
+def test_a_prompt_that_was_reworded_after_its_release_is_not_an_answer(homework, cells):
+    for old, new in [
+        ("it on?", "this on?"),
+        ("Advice (3", "Your advice (3"),
+        ("A task", "One task"),
+    ]:
+        cells = [cell | {"source": cell["source"].replace(old, new)} for cell in cells]
+    assert pieces(homework, cells) == []
+
+
 def test_code_outputs_and_pictures_are_shown_in_order(homework, cells):
     outputs = [
         {"output_type": "stream", "text": ["\x1b[1m0.13", "\n"]},

@@ -41,7 +41,7 @@ class Given:
         self._prose = {
             name: cell.source
             for cell in edition
-            for name in (cell.id, _first_line(cell.source))
+            for name in _names_for(cell)
             if not cell.is_code and not str(cell.id).startswith("answer-")
         }
         self.written = list(exercise.written)
@@ -53,7 +53,7 @@ class Given:
 
         An author may edit a prompt after its release. A student usually only adds to one.
         """
-        today = self._prose.get(cell.id) or self._prose.get(_first_line(cell.source), "")
+        today = next(filter(None, map(self._prose.get, _names_for(cell))), "")
         is_intact = all(line.strip() in cell.source for line in today.splitlines())
         words = _words(today)
         return words if not is_intact and _is_mostly_in(words, _words(cell.source)) else set()
@@ -144,6 +144,12 @@ def question_headed(line: str) -> str | None:
     """The question that this line is a heading for, if it is one."""
     heading = HEADING.match(line)
     return f"q{heading[1]}" if heading else None
+
+
+def _names_for(cell: Cell) -> list[str]:
+    """What a cell can be known by, the surest first. Some editors drop its id."""
+    first_line = _first_line(cell.source)
+    return list(filter(None, [cell.id, first_line, question_headed(first_line)]))
 
 
 def _words(text: str) -> set[str]:

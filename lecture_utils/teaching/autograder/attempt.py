@@ -165,6 +165,9 @@ class Attempt:
             self.answers.add(question, self._judge(question, observation), at_check=False)
 
     def _judge(self, question: str, observation: dict[str, Any]) -> Reading:
+        earlier = self.answers.counted.get(question)
+        if earlier and earlier.observation == observation:
+            return earlier
         try:
             if "error" in observation:
                 ending = self._setting.ending(str(observation["error"])[:300])

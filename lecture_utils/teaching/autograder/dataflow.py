@@ -38,6 +38,8 @@ class Dataflow:
 
     def axes_in(self, cell: str) -> set[str]:
         """Any line of a cell that names an Axes may draw on it, as `plt.plot` does."""
+        if not any(name in cell for name in self._axes):
+            return set()
         used = {name for each in statements_in(cell) for name in each.writes | each.names_read}
         return used.intersection(self._axes)
 

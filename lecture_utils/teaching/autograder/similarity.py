@@ -25,7 +25,7 @@ _TOKEN = re.compile(r"#.*|(\w+|[^\s\w'\",])")  # Comments, quotes and commas are
 _WORD = re.compile(r"\w+(?:\.\d+)?")
 _NAMED = re.compile(r"^ *(\w[\w, ]*)=(?!=)|\b(?:for|def|lambda) ([\w, (]+?)(?: in |[):])", re.M)
 _RUBRIC_LINE = re.compile(r"^\W*[\d.]+ points?\b.*", re.MULTILINE)
-_ROWS_AT_ONCE = 256
+_FEWEST_UNUSUAL_RUNS = 15
 
 
 @dataclass(frozen=True)
@@ -134,16 +134,10 @@ def _links(texts: list[Runs], rule: _Rule) -> sparse.csr_array:
     indices = [columns.setdefault(run, len(columns)) for runs in texts for run in runs]
     sizes = np.array([len(runs) for runs in texts])
     has = sparse.csr_array((np.ones(len(indices)), indices, np.append(0, sizes.cumsum())))
-    # A run that 1 text in 8 has is 3 bits of surprise. Runs overlap, so each counts only in part.
-    bits = np.log2((len(texts) + 1) / has.sum(axis=0)) / rule.run_length
-    bits_needed = 3 * np.log2(len(texts) + 1)  # A larger class has more chances of a coincidence.
-    by_run = has.T.tocsr()
-    blocks = []
-    for start in range(0, len(texts), _ROWS_AT_ONCE):
-        rows = has[start : start + _ROWS_AT_ONCE]
-        shared = (rows @ by_run).toarray()
-        share = shared / np.minimum.outer(sizes[start : start + _ROWS_AT_ONCE], sizes)
-        share[(share < rule.least_share) | (shared < rule.fewest_runs)] = 0
-        share[(rows.multiply(bits) @ by_run).toarray() < bits_needed] = 0
-        blocks.append(sparse.csr_array(share))
-    return sparse.vstack(blocks, format="csr")
+    unusual = has[:, has.sum(axis=0) <= np.sqrt(len(texts)) + 2]
+    pairs = sparse.triu(unusual @ unusual.T >= _FEWEST_UNUSUAL_RUNS)
+    shared = np.array([len(texts[a] & texts[b]) for a, b in zip(pairs.row, pairs.col, strict=True)])
+    share = shared / np.minimum(sizes[pairs.row], sizes[pairs.col])
+    is_link = (share >= rule.least_share) & (shared >= rule.fewest_runs)
+    places = pairs.row[is_link], pairs.col[is_link]
+    return sparse.csr_array((share[is_link], places), shape=pairs.shape)
