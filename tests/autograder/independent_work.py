@@ -2,9 +2,9 @@
 
 # Question 9 asks everyone for the same three things, from the same numbers.
 ESSAYS = """
-Over 80% accurate is not impressive. The model gets 80.6% but calling every wine ordinary gets 78.6%.
-I would try a threshold of 0.2 because missing an excellent wine costs more than tasting an ordinary
-one. She should confirm this on new wines.
+Over 80% accurate is not impressive. The model gets 80.6% but calling every wine ordinary gets
+78.6%. I would try a threshold of 0.2 because missing an excellent wine costs more than tasting an
+ordinary one. She should confirm this on new wines.
 
 The model's accuracy is 80.6%, and the lazy accuracy is 78.6%, so the model is only 2 points better
 than doing nothing. I would try a threshold of 0.2, as it has the best balanced accuracy (74%). She
@@ -27,23 +27,23 @@ the tasters work harder, and see how next month's shipment turns out.
 - about 39% flagged, fine because tasting is cheap
 - validate on held out bottles before relying on it
 
-80% sounds good but it isnt really since you get 78.6 by just saying no to everything. id go with 0.2
-or maybe 0.1 so she doesnt miss the good ones. then try it on some other wines to check it works
+80% sounds good but it isnt really since you get 78.6 by just saying no to everything. id go with
+0.2 or maybe 0.1 so she doesnt miss the good ones. then try it on some other wines to check it works
 
-In my opinion the 80% is not so much worth, because already 78.6% of the wines are not excellent. For
-the threshold I propose 0.2, there the balanced accuracy is maximal. For confirming, she must take
-new bottles which the model has never seen.
+In my opinion the 80% is not so much worth, because already 78.6% of the wines are not excellent.
+For the threshold I propose 0.2, there the balanced accuracy is maximal. For confirming, she must
+take new bottles which the model has never seen.
 
 The headline figure is misleading owing to class imbalance: the majority-class classifier attains
-0.786, against 0.806 for the fitted model. Given the asymmetric loss, a cut-off near 0.2 is preferable.
-As this was selected on the test set, an independent sample is required for validation.
+0.786, against 0.806 for the fitted model. Given the asymmetric loss, a cut-off near 0.2 is
+preferable. As this was selected on the test set, an independent sample is required for validation.
 
 I think the model is good since it is over 80% accurate. The best threshold is 0.5 because it gives
 the highest accuracy in my table. She can confirm this by looking at the plot from question 5.
 
-Only 21% of the test wines are excellent, so always guessing ordinary is right 78.6% of the time. The
-model is right 80.6% of the time. At 0.5 it only flags 9% of wines so it misses most of the excellent
-ones. I would lower the threshold to 0.2 and test it on a fresh batch.
+Only 21% of the test wines are excellent, so always guessing ordinary is right 78.6% of the time.
+The model is right 80.6% of the time. At 0.5 it only flags 9% of wines so it misses most of the
+excellent ones. I would lower the threshold to 0.2 and test it on a fresh batch.
 
 Not a lot. Doing nothing gets 79%. Try 0.2. Check on new wine.
 
@@ -55,13 +55,13 @@ Since a false negative (a lost best-seller) is much more costly than a false pos
 of tasting), she should use a low threshold like 0.1 or 0.2, even though accuracy drops to 73%. The
 80% figure is barely above the 78.6% baseline. Confirm on a separate validation set.
 
-What is 80% worth? About two points, as 78.6% comes free. Which threshold? 0.2, where balanced accuracy
-peaks and under two bottles in five need tasting. How to be sure? Run it on a delivery that neither
-the model nor I have seen, and taste everything once.
+What is 80% worth? About two points, as 78.6% comes free. Which threshold? 0.2, where balanced
+accuracy peaks and under two bottles in five need tasting. How to be sure? Run it on a delivery that
+neither the model nor I have seen, and taste everything once.
 
-The model is 80.6% accurate at a threshold of 0.5, but a model that calls every wine ordinary is 78.6%
-accurate, so it is barely better than the baseline. Missing an excellent wine costs more than tasting
-an ordinary one, so I would try a threshold of 0.2. She should confirm it on new wines.
+The model is 80.6% accurate at a threshold of 0.5, but a model that calls every wine ordinary is
+78.6% accurate, so it is barely better than the baseline. Missing an excellent wine costs more than
+tasting an ordinary one, so I would try a threshold of 0.2. She should confirm it on new wines.
 
 At a threshold of 0.5 the model is 80.6% accurate, which is only a little better than the 78.6% you
 get by calling every wine ordinary. I would try 0.2, which raises balanced accuracy from 61% to 74%.
@@ -89,9 +89,9 @@ Think of 100 bottles. Saying "no" to all of them gets 79 right, and the model ge
 whole gain. At 0.2 your tasters open 39 and meet most of the 21 gems. Do that for one new crate, and
 count how many gems turn up in the rest.
 
-The consultant's number is technically correct (0.806) however the baseline is 0.786 so the improvement
-is small. Balanced accuracy is a better metric here and prefers 0.2. To confirm she should collect more
-data and evaluate the balanced accuracy at that threshold again.
+The consultant's number is technically correct (0.806) however the baseline is 0.786 so the
+improvement is small. Balanced accuracy is a better metric here and prefers 0.2. To confirm she
+should collect more data and evaluate the balanced accuracy at that threshold again.
 """.strip().split("\n\n")
 
 # For each question with code, ways to answer it. The commonest idioms come close to the solution.
@@ -127,15 +127,16 @@ CODE = [
         "by_threshold = pd.DataFrame({'share_flagged': [(probability >= t).mean() for t in "
         "thresholds], 'accuracy': [accuracy_at(excellent, probability, t) for t in thresholds]}, "
         "index=thresholds)",
-        "rows = []\nfor t in thresholds:\n    rows.append({'share_flagged': np.mean(probability >= t"
-        "), 'accuracy': accuracy_at(excellent, probability, t)})\n"
+        "rows = []\nfor t in thresholds:\n    rows.append({'share_flagged': np.mean("
+        "probability >= t), 'accuracy': accuracy_at(excellent, probability, t)})\n"
         "by_threshold = pd.DataFrame(rows, index=thresholds)",
         "by_threshold = pd.DataFrame(index=thresholds)\nby_threshold['share_flagged'] = [np.mean("
         "probability >= t) for t in thresholds]\nby_threshold['accuracy'] = [accuracy_at(excellent,"
         " probability, t) for t in thresholds]",
         "shares = []\naccs = []\nfor th in thresholds:\n    shares.append((probability >= th).sum()"
         " / len(probability))\n    accs.append(accuracy_at(excellent, probability, th))\n"
-        "by_threshold = pd.DataFrame({'share_flagged': shares, 'accuracy': accs}, index=thresholds)",
+        "by_threshold = pd.DataFrame({'share_flagged': shares, 'accuracy': accs}, "
+        "index=thresholds)",
         "by_threshold = pd.DataFrame(columns=['share_flagged', 'accuracy'])\nfor t in thresholds:\n"
         "    f = probability >= t\n    by_threshold.loc[t] = [f.mean(), (f == excellent).mean()]",
     ],
