@@ -28,7 +28,7 @@ def test_numbers_in_prose(lecture):
 def test_the_model_is_the_spam_model_and_cubing_spoils_only_its_probabilities(lecture):
     fit = smf.logit("spam ~ winner + num_char + re_subj", lecture.emails).fit(disp=False)
     assert lecture.probability == approx(fit.predict(), abs=1e-8)
-    honest, cubed = lecture.filters.values()
+    honest, cubed, _ = lecture.filters.values()
     assert roc_auc_score(lecture.spam, cubed) == approx(roc_auc_score(lecture.spam, honest))
     assert log_loss(lecture.spam, honest) == approx(0.271, abs=5e-4)
     assert log_loss(lecture.spam, cubed) == approx(0.562, abs=5e-4)
@@ -69,13 +69,13 @@ def test_only_the_proper_scores_reward_honesty(lecture):
     ax = lecture.axes("rewards a lie")
     gap, brier, loss = (list(curve(ax, name))[1] for name in lecture.penalties)
     assert gap.min() < 1 and brier.min() == loss.min() == 1 and loss[0] > 1.5 * brier[0]
-    honest, cubed = (np.mean(abs(p - lecture.spam)) for p in lecture.filters.values())
+    honest, cubed, _ = (np.mean(abs(p - lecture.spam)) for p in lecture.filters.values())
     assert cubed < honest
 
 
 def test_the_base_rate_scores_between_the_two_filters(lecture):
-    honest, cubed = (brier_score_loss(lecture.spam, p) for p in lecture.filters.values())
-    assert honest < lecture.spam.var(ddof=0) < cubed
+    honest, cubed, constant = (brier_score_loss(lecture.spam, p) for p in lecture.filters.values())
+    assert honest < constant < cubed and constant == approx(lecture.spam.var(ddof=0))
 
 
 def test_platt_undoes_the_cube_but_only_isotonic_helps_the_model(lecture):
@@ -109,7 +109,7 @@ def test_prior_correction_fails_on_a_forest_and_recalibration_does_not(lecture):
         brier_score_loss(lecture.late["dead"], p) for p in lecture.forest_risks.values()
     )
     lecture.says(
-        "worse than giving everyone the base rate", because=corrected > constant > isotonic
+        "no better than giving everyone the base rate", because=corrected > constant > isotonic
     )
     assert [lecture.correct_prior(p, 0.5, 0.05) for p in (0, 1)] == [0, 1]
 

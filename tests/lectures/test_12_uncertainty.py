@@ -1,3 +1,5 @@
+from math import comb
+
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
@@ -15,11 +17,29 @@ def width(interval):
     return interval.high - interval.low
 
 
-def test_numbers_in_prose_come_from_outputs(lecture):
-    power = [0.8, norm.ppf(0.8)]
-    widths = [(lecture.auc_high - lecture.auc_low) / 2]
-    coverages = lecture.covered.to_numpy().ravel() / 100
-    assert lecture.unexplained_numbers(worked=[*power, *widths, *coverages, 0.05]) == []
+def test_numbers_in_prose(lecture):
+    says, spam, contest = lecture.says, lecture.spam, lecture.contest
+    length, own, _ = lecture.separate.values()
+    says(f"AUC {length.estimate:.3f} against {own.estimate:.3f}")
+    says('say what "95%" promises', "textbook 95% interval", "covers 95%", "a 90% interval")
+    says("The middle 95% is the", "DeLong's 95% interval", "a p-value under 0.05", "use 0.5")
+    says(f"a share of {spam.sum()}, and accuracy of {len(spam):,}", f"having {spam.sum()} spam")
+    precision = lecture.rates.loc["precision"]
+    says(f"from {precision['low']:.0%} to {precision['high']:.0%}")
+    near = abs(np.array(lecture.aucs) - own.estimate) < 0.04
+    says("Most resamples land within 0.04", because=near.mean() > 0.9)
+    ordinary, near_one = (lecture.covered[name] for name in lecture.covered)
+    says(f"from {ordinary[5]:.0f}% with 5 positives", "to about 95% by 50")
+    says(f"starts at {near_one[5]:.0f}%, and is only {near_one[141]:.0f}% with 141")
+    clear, extra = f"{norm.ppf(0.975):.2f}", f"{norm.ppf(0.8):.2f}"
+    says(f"Aiming for {clear}", f"the extra {extra}", f"passes {clear}")
+    says(f"Aiming {extra} higher takes it past {clear} 80% of the time")
+    says(
+        f"On {len(spam):,} emails from April, {spam.sum()} of them spam",
+        f"by {contest.difference:.3f} (paired 95% interval −{-contest.low:.3f} to "
+        f"{contest.high:.3f})",
+    )
+    assert lecture.unquoted_numbers() == []
 
 
 def test_in_sample_figures_match_the_reference_values(lecture):
@@ -53,13 +73,12 @@ def test_precision_has_much_the_widest_wilson_interval(lecture):
 def test_the_bootstrap_by_hand_agrees_with_delong_however_long_it_runs(lecture):
     delong = lecture.separate["spam model"]
     assert (lecture.auc_low, lecture.auc_high) == approx((delong.low, delong.high), abs=0.005)
-    assert np.mean(abs(np.array(lecture.aucs) - delong.estimate) < 0.04) > 0.9
     assert width(lecture.interval) == approx(width(delong), rel=0.05)
 
 
 def test_the_simulated_world_has_the_auc_asked_for(lecture):
     for auc in (0.8, 0.98):
-        scores = lecture.simulated_intervals(auc, 500, 20, method=roc_auc_score)
+        scores = lecture.simulated_intervals(roc_auc_score, auc, 500, 20)
         assert np.mean(scores) == approx(auc, abs=0.005)
 
 
@@ -70,12 +89,45 @@ def test_coverage_holds_for_a_test_set_like_april_and_fails_at_the_extremes(lect
     assert ordinary.loc[:10].max() < 90
     assert near_one.loc[:141].max() < 92
     assert (near_one < ordinary).all()
-    assert lecture.coverage(0.98, 10, 200, lecture.bootstrap) < 0.8
+    assert lecture.coverage(lecture.bootstrap, 0.98, 10, 200) < 0.8
+
+
+def test_the_default_interval_keeps_the_promise_by_being_wide(lecture):
+    lecture.says("the default keeps the promise", because=lecture.cured["default"].min() > 93)
+    lecture.says("often wider than it needs to be", because=lecture.cured["default"].median() > 98)
+    six = lecture.six_truths, lecture.six_scores
+    assert width(lecture.delong(*six)) == 0 and lu.auc_interval(*six).low < 0.6
+    lecture.says("perfectly one time in twenty", because=comb(6, 3) == 20)
+    april = lecture.spam, lecture.probability
+    lecture.says("exactly DeLong's", because=lu.auc_interval(*april) == lecture.delong(*april))
+
+
+def test_copies_narrow_the_interval_by_row_but_not_by_cluster(lecture):
+    april = width(lecture.separate["spam model"])
+    assert width(lecture.by_row) == approx(april / np.sqrt(10), rel=0.1)
+    assert width(lecture.by_email) == approx(april, rel=0.1)
+    by_hand = lecture.day_low, lecture.day_high
+    assert by_hand == approx((lecture.by_day.low, lecture.by_day.high), abs=0.01)
+    assert by_hand == approx((lecture.auc_low, lecture.auc_high), abs=0.01)
+
+
+def test_four_times_the_cases_halve_the_width_except_near_0_and_1(lecture):
+    def shrinks_by(hits, cases):
+        small, large = (
+            binomtest(hits * times, cases * times).proportion_ci(method="wilson")
+            for times in (1, 4)
+        )
+        return width(small) / width(large)
+
+    lecture.says(
+        "unless the rate is near 0 or 1", because=shrinks_by(14, 14) > 3 > 2 > shrinks_by(70, 141)
+    )
+    assert shrinks_by(70, 141) == approx(2, abs=0.05)
 
 
 def test_the_intervals_that_miss_are_mostly_too_high_and_narrow(lecture):
     for auc in (0.8, 0.98):
-        intervals = lecture.simulated_intervals(auc, 10, 1000)
+        intervals = lecture.simulated_intervals(lecture.delong, auc, 10, 1000)
         too_high = [one for one in intervals if one.low > auc]
         assert len(too_high) > 5 * sum(one.high < auc for one in intervals)
         assert np.mean([*map(width, too_high)]) < np.mean([*map(width, intervals)])
