@@ -98,8 +98,3 @@ class Lecture:
     def unquoted_numbers(self):
         """The numbers in prose that are in neither `says` nor a neighbouring code cell."""
         return numbers_far_from_evidence(self._cells, self.without_quotes)
-
-    def unexplained_numbers(self, worked=()):
-        code = [cell for cell in self._cells if cell.cell_type == "code"]
-        prose, evidence = map(prose_of, self._cells), map(evidence_of, code)
-        return unexplained("\n".join(prose), "\n".join(evidence), worked)

@@ -22,8 +22,8 @@ def needs_evidence(text, value):
     return text not in ("0%", "100%")
 
 
-def unexplained(prose, evidence, worked=()):
-    known = [value for _, value, _ in numbers(evidence)] + [abs(value) for value in worked]
+def unexplained(prose, evidence):
+    known = [value for _, value, _ in numbers(evidence)]
     return sorted(
         {
             text

@@ -3,6 +3,8 @@ from pytest import approx
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.metrics import precision_score, roc_auc_score
 
+from lecture_utils import explorers
+
 
 def paid(truth, flagged, fn_cost=19):
     return 1000 * np.where(flagged, truth == 0, fn_cost * (truth == 1)).mean()
@@ -153,3 +155,10 @@ def test_the_spam_valley_is_youdens_threshold(lecture):
     youden = sweep.thresholds[(sweep.recall - sweep.fpr).argmax()]
     assert sweep.cheapest_threshold(1, 9) == youden
     assert round((spam == 0).sum() / spam.sum()) == 10
+
+
+def test_the_explorer_opens_at_the_cheapest_cost_that_the_code_found(lecture):
+    table = explorers.costs(lecture.validation["dead"], lecture.validation_risk, fn_cost=19).table
+    fp, fn = table["fp_stops"], table["fn_stops"]
+    shown = table["policies"][0]["text"][fp["start"] * len(fn["text"]) + fn["start"]]
+    assert shown == f"{1000 * lecture.costs.min():.1f}"

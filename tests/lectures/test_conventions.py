@@ -67,7 +67,7 @@ def test_nbval_sees_every_cell_run_cleanly_in_order(cells):
 
 def test_claims_are_tested(path):
     tests = Path(__file__).with_name(f"test_{path.stem}.py").read_text("utf-8")
-    assert "unquoted_numbers() == []" in tests or "unexplained_numbers(" in tests
+    assert "unquoted_numbers() == []" in tests
 
 
 def test_a_number_that_drifts_from_the_output_is_found():
