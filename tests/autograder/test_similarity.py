@@ -1,4 +1,4 @@
-"""Copies are found, and honest work is left alone. docs/similarity.md quotes these figures."""
+"""Copies are found, and honest work is left alone. docs/sandbox.md quotes these figures."""
 
 import random
 import re

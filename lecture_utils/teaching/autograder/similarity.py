@@ -1,4 +1,4 @@
-"""Find work that is nearly identical to a classmate's or to the solution. See docs/similarity.md.
+"""Find work that is nearly identical to a classmate's or to the solution. See docs/sandbox.md.
 
 Each text becomes the set of its short runs of words. Honest answers to one question share many
 runs, so two texts count as copies only if they also share enough that few others use.

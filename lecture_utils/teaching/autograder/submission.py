@@ -78,8 +78,8 @@ def may_be_work_on(exercise: Exercise, given: Collection[str], content: bytes) -
 
 
 def blank_edition(exercise: Exercise) -> list[Cell]:
-    """The cells that students were given, without the keys in the set-up cell."""
-    return _tidied(edition_cells(exercise))
+    """The cells that students were given, for credit or not, without the set-up cell's keys."""
+    return _tidied(edition_cells(exercise, sealed="", for_credit=True))
 
 
 def given_cells(exercise: Exercise) -> list[str]:

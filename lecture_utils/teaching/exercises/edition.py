@@ -40,6 +40,10 @@ check = Checker(
     {name},
     "{sealed}",
 )"""
+_FOR_CREDIT = (
+    "**This copy is for credit.** Here `check()` tests only the form of an answer, and the last "
+    "value that you give is the one that counts. Hints come with your feedback."
+)
 _SET_UP_ID = "set-up-checks"
 _FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
 
@@ -55,7 +59,7 @@ def student_edition(
 
     sealed = seal(public_keys, written=list(exercise.written), for_credit=for_credit)
     edition = v4.new_notebook(metadata=KERNEL_METADATA)
-    for cell in edition_cells(exercise, sealed):
+    for cell in edition_cells(exercise, sealed, for_credit):
         new_cell = v4.new_code_cell if cell.is_code else v4.new_markdown_cell
         made = new_cell(cell.source, id=cell.id, metadata=_FOLDED if cell.id == _SET_UP_ID else {})
         if cell.attachments:
@@ -65,7 +69,7 @@ def student_edition(
     return edition
 
 
-def edition_cells(exercise: Exercise, sealed: str = "") -> Iterator[Cell]:
+def edition_cells(exercise: Exercise, sealed: str, for_credit: bool) -> Iterator[Cell]:
     """The edition's cells. Each is built anew from public text: none is copied and then cleaned."""
     checked = {question.position: name for name, question in exercise.autograded.items()}
     written = {question.position: name for name, question in exercise.written.items()}
@@ -84,6 +88,8 @@ def edition_cells(exercise: Exercise, sealed: str = "") -> Iterator[Cell]:
             yield public_prose(cell.source, cell, identity)
         elif cell.is_code:
             if LOAD_CHECKS.search(cell.source):
+                if for_credit:
+                    yield Cell("markdown", _FOR_CREDIT, "for-credit")
                 name = json.dumps(exercise.name, ensure_ascii=False)
                 yield Cell("code", _SET_UP.format(name=name, sealed=sealed), _SET_UP_ID)
             code = DATA_FILE.sub("", LOAD_CHECKS.sub("", cell.source))

@@ -40,7 +40,7 @@ def namespaces_refused(cause: str) -> str:
     elif _APPARMOR_SWITCH.exists() and _APPARMOR_SWITCH.read_text().strip() == "1":
         remedy = (
             "AppArmor restricts user namespaces here, as on Ubuntu 24.04. Run "
-            f"`sudo apt install podman`, and {_CONTAINER}."
+            f"`sudo apt install podman`. Then, without sudo, {_CONTAINER}."
         )
     else:
         remedy = f"Allow unprivileged user namespaces, or install Podman and {_CONTAINER}."
