@@ -4,12 +4,15 @@ import json
 import os
 import sys
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
-from lecture_utils.teaching.container import running
+from lecture_utils.paths import SOLUTIONS
+from lecture_utils.teaching.container import image
 from lecture_utils.teaching.container.running import run_in_container
 from lecture_utils.teaching.errors import CourseError
+from tests.support import ROOT
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-in engine is a script")
 
@@ -32,7 +35,7 @@ def calls(request, tmp_path, monkeypatch):
     (tmp_path / "my course").mkdir()
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.chdir(tmp_path / "my course")
-    monkeypatch.setattr(running, "build_wheel", lambda: ("course.whl", b"wheel"))
+    monkeypatch.setattr(image, "_installation", dict)
     return lambda: list(map(json.loads, (tmp_path / "log").read_text().splitlines()))
 
 
@@ -49,13 +52,25 @@ def test_it_builds_once_and_runs_offline_on_the_current_folder(calls, tmp_path):
     for _ in range(2):
         assert run_in_container(arguments, None, ["xgboost"]) == 3
     (_, files), (run, _), (again, _) = calls()
-    assert files.keys() == {"Containerfile", "course.whl", "requirements.txt", "constraints.txt"}
+    assert files.keys() == {"Containerfile", "requirements.txt", "constraints.txt"}
     assert "xgboost" in files["requirements.txt"].split()
     assert f"scikit-learn=={version('scikit-learn')}" in files["constraints.txt"].split()
     assert run == again
     assert run[-6:] == ["grade", "hw.ipynb", "in/a.zip", "--out=out", "--column", "A 1"]
     assert run[run.index("--network") + 1] == "none"
     assert [word for word in run if ":/" in word] == [f"{here}:/course"]
+
+
+def test_a_shipped_solution_that_course_toml_sets_is_in_the_image(calls):
+    Path("course.toml").write_text('[[assignment]]\nname = "hw2"\nunit = 2\n')
+    run_in_container(["grade", str(SOLUTIONS / "02_accuracy.ipynb")], None, [])
+    assert calls()[-1][0][-2:] == ["grade", "hw2"]
+
+
+def test_the_image_has_the_layout_of_this_installation():
+    files = image._installation()
+    for name in ("lecture_utils/teaching/cli.py", "notebooks/solutions/02_accuracy.ipynb"):
+        assert files[f"source/{name}"] == (ROOT / name).read_bytes()
 
 
 @pytest.mark.parametrize(

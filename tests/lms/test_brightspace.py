@@ -45,7 +45,8 @@ def test_the_forms_of_a_name(desk, path):
 
 def test_attempts_that_cannot_be_put_in_order_go_to_the_marker(desk):
     files = {f"501-77 - Ann Lee - {day} okt 2026 1315/x.ipynb": day for day in ("9", "10")}
-    assert "2 different notebooks" in desk.read(files)["Ann Lee_501"]
+    assert "5 different notebooks" in desk.read(FILES | files)["Ann Lee_501"]
+    assert "cannot read when these handed in" in desk.found.notices[0]
 
 
 def test_names_decide_when_a_folders_number_is_someone_elses_id(desk):

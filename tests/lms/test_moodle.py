@@ -57,6 +57,12 @@ def test_a_time_that_needs_a_guess_is_not_given(desk, time):
     assert desk.found.work["Élève A_71"].handed_in is None
 
 
+def test_work_that_moodle_calls_late_is_flagged(desk):
+    worksheet = WORKSHEET.replace("Feedback comments", "Status")
+    desk.read(ONE, worksheet.replace("Keep this", "Submitted for grading - 2 hours late"))
+    assert desk.found.work["Élève A_71"].late
+
+
 def test_anonymous_marking_and_then_the_names(desk):
     hidden = "Identifier,Grade,Maximum Grade,Last modified (grade)\nParticipant 71,,100,-\n"
     desk.read({"Participant_71_assignsubmission_file/x.ipynb": "0"}, hidden)

@@ -1,18 +1,16 @@
-"""Build the image if need be, and run a command in it on the current folder."""
+"""Run `course grade` in the image, on the current folder."""
 
 import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from tzlocal import get_localzone_name
 
-from lecture_utils.teaching.delivery.wheel import build_wheel
+from lecture_utils.teaching.container.image import image_for
+from lecture_utils.teaching.course import read_course
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.hashing import fingerprint
-from lecture_utils.teaching.versions import PYTHON_VERSION, package_lists
 
 # Students' code runs in the usual sandbox, inside the container. These options lift only what
 # would stop that sandbox from starting, and add no privileges.
@@ -36,49 +34,43 @@ def run_in_container(arguments: list[str], base: str | None, packages: list[str]
         )
     if "--no-sandbox" in arguments:
         raise CourseError("With --no-sandbox, students' code could change any file in this folder.")
-    inside = [_as_seen_inside(argument) for argument in arguments]
+    inside = _as_seen_inside(arguments)
     engine = next(filter(shutil.which, _ALLOW_SANDBOX), None)
     if engine is None:
         raise CourseError(
             "This needs Podman or Docker. On Ubuntu, run `sudo apt install podman`. On a Mac or "
             "Windows, install Podman Desktop or Docker Desktop, and start it."
         )
-    image = _image(engine, base or f"python:{PYTHON_VERSION}-slim", packages)
+    image = image_for(engine, base, packages)
     return subprocess.run([engine, "run", *_run_options(engine), image, *inside]).returncode
 
 
-def _as_seen_inside(argument: str) -> str:
-    """The container sees only the current folder, so a path must lead there from it."""
-    option, equals, value = argument.partition("=") if argument[:2] == "--" else ("", "", argument)
-    here, path = Path.cwd().resolve(), Path(value).resolve()
-    if not path.is_relative_to(here):
-        raise CourseError(
-            f"The container sees only the current folder, and {value} is outside it. Move it here, "
-            "or run this from a folder that holds the solution, the download and --out."
+def _as_seen_inside(arguments: list[str]) -> list[str]:
+    """The container sees only the current folder, so every path must lead from there."""
+    assignments = read_course().assignments
+    for assignment in assignments:
+        _from_here(assignment.out)
+    # One of our own solutions has another path in the image, but its assignment has the same name.
+    names = {assignment.solution: assignment.name for assignment in assignments}
+    inside = []
+    for argument in arguments:
+        option, equals, value = (
+            argument.partition("=") if argument[:2] == "--" else ("", "", argument)
         )
-    is_path = os.sep in value or (value and path.exists())
-    return option + equals + (path.relative_to(here).as_posix() if is_path else value)
+        if os.sep in value or (value and Path(value).exists()):
+            value = names.get(Path(value).resolve()) or _from_here(Path(value))
+        inside.append(option + equals + value)
+    return inside
 
 
-def _image(engine: str, base: str, packages: list[str]) -> str:
-    """The image's name comes from all that goes into it, so an update builds a new one."""
-    wheel_name, wheel = build_wheel()
-    recipe = Path(__file__).with_name("Containerfile").read_bytes()
-    files = {"Containerfile": recipe, wheel_name: wheel, **package_lists(packages)}
-    image = f"localhost/course-grader:{fingerprint(base, *files.values())}"
-    if subprocess.run([engine, "image", "inspect", image], capture_output=True).returncode == 0:
-        return image
-    print("Building the image. The first time, this takes some minutes.", file=sys.stderr)
-    with tempfile.TemporaryDirectory() as folder:
-        for name, content in files.items():
-            Path(folder, name).write_bytes(content)
-        options = ["--build-arg", f"BASE={base}", "--tag", image, "--file", "Containerfile"]
-        if subprocess.run([engine, "build", *options, "."], cwd=folder).returncode:
-            raise CourseError(
-                f"{engine} could not build the image, for the reason above. It must be running, "
-                "and able to reach the internet."
-            )
-    return image
+def _from_here(path: Path) -> str:
+    try:
+        return path.resolve().relative_to(Path.cwd().resolve()).as_posix()
+    except ValueError:
+        raise CourseError(
+            f"The container sees only the current folder, and {path} is outside it. Move it here, "
+            "or run this from a folder that holds the solution, the download and --out."
+        ) from None
 
 
 def _run_options(engine: str) -> list[str]:

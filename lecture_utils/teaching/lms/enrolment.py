@@ -100,7 +100,12 @@ def _enrol(
         if submission:
             found.work.update(dict.fromkeys(names, pair.describe(submission)))
 
+    untimed = [name for name, work in found.work.items() if not (work.handed_in or work.late)]
+    has_times = any(work.handed_in for work in found.work.values())
     lists = {
+        "We cannot read when these handed in. Give the days for any who were late:": (
+            untimed if has_times else []
+        ),
         "These were renamed in the LMS. Their marks stay under the old name:": register.renamed,
         "The gradebook cannot tell these namesakes apart, so type their grades in the LMS:": [
             pair.hand_in.person.name for pair in pairs if pair.undecided

@@ -24,6 +24,7 @@ class Listed:
     grade: str = ""  # What the LMS holds now. Empty if nothing.
     handed_in: datetime | None = None
     groups: Sequence[str] = ()
+    late: bool = False
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,9 @@ def _find_hand_ins(entries: list[Entry]) -> list[HandIn]:
 
 
 def _read_export(path: Path, wanted: str | None) -> Export | None:
-    table = find_table(path, _REQUIRED, ["Full name", "Email address", "Group", _HANDED_IN])
+    table = find_table(
+        path, _REQUIRED, ["Full name", "Email address", "Group", "Status", _HANDED_IN]
+    )
     if not table:
         return None
     rows = [row for row in table.rows if row["Identifier"]]
@@ -54,6 +56,7 @@ def _listed(row: Row, path: Path) -> Listed:
         "" if row["Grade"] == "-" else row["Grade"],
         clock_time(row.get(_HANDED_IN, "")),
         [row["Group"]] if row.get("Group") else [],
+        "late" in row.get("Status", "").split(),  # As in "Submitted for grading - 2 hours late".
     )
 
 

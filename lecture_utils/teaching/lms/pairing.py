@@ -40,7 +40,7 @@ class Pair:
         return replace(
             submission,
             note=f"{self.hand_in.note} {submission.note}".strip(),
-            late=self.hand_in.late,
+            late=self.hand_in.late or any(row.late for row in self.rows),
             handed_in=next(filter(None, times), None),
             group=self.group,
         )
