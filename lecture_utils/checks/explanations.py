@@ -112,7 +112,7 @@ def _explain_plot(given: Readings, wrong: list[str]) -> str:
     if any(part.heights and row.match(part.heights) for part in lacking for row in levels):
         return (
             "The heights are right, but not their places along the x axis. Draw a line through "
-            "points, each at the x value that the question gives it."
+            "points, each at the x value that the question asks for, unrounded."
         )
     if given.answer["has_unread_marks"]:
         progress += "Only lines, points, bars and heatmaps are read, and not shaded areas. "

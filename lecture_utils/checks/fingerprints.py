@@ -75,8 +75,8 @@ class Row:
     @np.errstate(all="ignore")
     def looks_rounded(self, fingerprint: Fingerprint) -> bool:
         """Whether this could be the row that left the fingerprint, cut to a few decimals."""
-        decimals = next((d for d in range(_MOST_DECIMALS + 1) if self._has_decimals(d)), 0)
-        if not decimals:
+        decimals = next((d for d in range(1, _MOST_DECIMALS + 1) if self._has_decimals(d)), None)
+        if decimals is None or (self._has_decimals(0) and len(self.items) > 1):
             return False
         if len(self.items) > _LONGEST_SEARCHED:  # Too many to try, and seldom all short by chance.
             accepted = [int(precision) for precision in fingerprint if precision.isdigit()]

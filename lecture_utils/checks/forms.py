@@ -18,6 +18,7 @@ from lecture_utils.checks.parts import ABSENT, BLANK, WHOLE, cut, spellings, wit
 from lecture_utils.checks.plain import unpack_argument
 
 IS_TEXT = "It is text: if the question asks for a number, leave it as one."
+_NOT_A_SHARE = " If the question asks for a share, do not give a count or a percentage."
 _NAN = "<nan>"
 _NOT_FINITE = (_NAN, "<inf>", "<-inf>")
 _SLACK = 1e-6
@@ -122,7 +123,7 @@ def misfit(form: Form, row: Row) -> str | None:
         (low, high), least, most = form.between, row.numbers.min(), row.numbers.max()
         if least < low - _SLACK or most > high + _SLACK:
             outlier = most if most > high + _SLACK else least
-            advice = " Is it a count or a percentage, and not a share?" if high == 1 < most else ""
+            advice = _NOT_A_SHARE if high == 1 < most else ""
             return f"It should lie between {low:g} and {high:g}, but holds {outlier:g}.{advice}"
     return None
 

@@ -53,9 +53,13 @@ def corrected(exercise: str, sealed: str) -> str:
     edition = paths.EXERCISES / f"{exercise}.ipynb"
     if hashlib.sha256(sealed.encode()).hexdigest()[:12] in _SUPERSEDED and edition.is_file():
         found = _SEALED.search(edition.read_text("utf-8"))
-        if found and not is_for_credit(found[1]):
+        if found and not is_for_credit(found[1]) and _variables(found[1]) == _variables(sealed):
             return found[1]
     return sealed
+
+
+def _variables(sealed: str) -> dict[str, list[str]]:
+    return {name: key.probe.names for name, key in unseal(sealed).items()}
 
 
 def _read(sealed: str) -> dict[str, Any]:
