@@ -11,59 +11,49 @@ import numpy as np
 RESAMPLES = 2000
 
 
-def make_sample(rows, form):
-    """Seeded predictions with 10% positives and an AUC near 0.8, in the form named."""
+def make_sample(rows, base_rate, form):
+    """Seeded predictions with an AUC near 0.8, in the form named."""
     rng = np.random.default_rng(0)
-    truth = (rng.random(rows) < (0.5 if form == "balanced" else 0.1)).astype(np.int64)
-    score, other = (1 / (1 + np.exp(2 - rng.normal(gap * truth))) for gap in (1.2, 1.19))
+    truth = (rng.random(rows) < base_rate).astype(np.int64)
+    log_odds = rng.normal(1.2 * truth) - 2
+    score, other = (1 / (1 + np.exp(-x)) for x in (log_odds, log_odds + rng.normal(0, 0.2, rows)))
     if form == "tied":
         score, other = score.round(2), other.round(2)
-    columns = {"truth": truth, "score": score, "other": other, "flags": (score >= 0.2) * 1}
-    if form == "lists":
-        columns = {name: column.tolist() for name, column in columns.items()}
-    if form in ("Series", "strings"):
-        import pandas as pd
-
-        columns = {name: pd.Series(column) for name, column in columns.items()}
-    if form == "strings":
-        for name in ("truth", "flags"):
-            columns[name] = columns[name].map({0: "real", 1: "spam"})
-    weights = rng.random(rows) if form == "weighted" else None
-    return SimpleNamespace(
-        **columns, weights=weights, pos_label="spam" if form == "strings" else None
-    )
+    score = {"float32": score.astype(np.float32), "log odds": log_odds}.get(form, score)
+    return SimpleNamespace(truth=truth, score=score, other=other, flags=(score >= 0.2) * 1)
 
 
 def ours(s):
     import lecture_utils as lu
 
-    options = {"weights": s.weights, "pos_label": s.pos_label}
-
     def sweep():
-        result = lu.threshold_sweep(s.truth, s.score, **options)
+        result = lu.threshold_sweep(s.truth, s.score)
         return result.fpr, result.recall
+
+    def report():
+        whole = lu.report(s.truth, s.score)
+        assert whole.html  # This draws every figure.
+        return whole.to_frame().set_index("metric").loc["roc_auc", "estimate"]
 
     def ends(*arguments):
         interval = lu.bootstrap_interval(s.truth, s.score, *arguments, resamples=RESAMPLES)
         return interval.low, interval.high
 
     return {
-        "roc_auc": lambda: lu.roc_auc(s.truth, s.score, **options),
-        "average_precision": lambda: lu.average_precision(s.truth, s.score, **options),
+        "roc_auc": lambda: lu.roc_auc(s.truth, s.score),
+        "average_precision": lambda: lu.average_precision(s.truth, s.score),
         "threshold_sweep": sweep,
-        "confusion": lambda: lu.confusion(s.truth, s.flags, **options).tp,
+        "confusion": lambda: lu.confusion(s.truth, s.flags).tp,
         "compare_aucs": lambda: lu.compare_aucs(s.truth, s.score, s.other).z,
         "bootstrap AUC": ends,
         "bootstrap F1": lambda: ends("f1", 0.2),
+        "report": report,
     }
 
 
 def scikit_learn(s):
     from scipy.stats import bootstrap
     from sklearn import metrics
-
-    weighted = {"sample_weight": s.weights}
-    labelled = weighted | {"pos_label": s.pos_label or 1}
 
     def ends(metric, values):
         options = {"paired": True, "vectorized": False, "method": "percentile", "batch": 10}
@@ -72,12 +62,10 @@ def scikit_learn(s):
         ).confidence_interval
 
     return {
-        "roc_auc": lambda: metrics.roc_auc_score(s.truth, s.score, **weighted),
-        "average_precision": lambda: metrics.average_precision_score(s.truth, s.score, **labelled),
-        "threshold_sweep": lambda: metrics.roc_curve(
-            s.truth, s.score, drop_intermediate=False, **labelled
-        )[:2],
-        "confusion": lambda: metrics.confusion_matrix(s.truth, s.flags, **weighted)[1, 1],
+        "roc_auc": lambda: metrics.roc_auc_score(s.truth, s.score),
+        "average_precision": lambda: metrics.average_precision_score(s.truth, s.score),
+        "threshold_sweep": lambda: metrics.roc_curve(s.truth, s.score, drop_intermediate=False)[:2],
+        "confusion": lambda: metrics.confusion_matrix(s.truth, s.flags)[1, 1],
         "bootstrap AUC": lambda: ends(metrics.roc_auc_score, s.score),
         "bootstrap F1": lambda: ends(metrics.f1_score, s.flags),
     }
@@ -145,6 +133,27 @@ def pauc(s):
     return {"compare_aucs": z}
 
 
+def skore(s):
+    import matplotlib.pyplot as plt
+    from sklearn.linear_model import LogisticRegression
+    from skore import EstimatorReport
+
+    # skore needs a fitted model. This one turns the log odds back into the scores.
+    log_odds = np.log(s.score / (1 - s.score)).reshape(-1, 1)
+    model = LogisticRegression().fit([[0], [1]], [0, 1])
+    model.coef_[:], model.intercept_[:] = 1, 0
+    plt.switch_backend("agg")
+
+    def report():
+        metrics = EstimatorReport(model, X_test=log_odds, y_test=s.truth, pos_label=1).metrics
+        summary = metrics.summarize().frame()
+        for display in (metrics.roc, metrics.precision_recall, metrics.confusion_matrix):
+            plt.close(display().plot())
+        return summary.loc["roc_auc"]
+
+    return {"report": report}
+
+
 CONTENDERS = {
     "ours": ours,
     "scikit-learn": scikit_learn,
@@ -152,4 +161,5 @@ CONTENDERS = {
     "polars-ds": polars_ds,
     "rapidstats": rapidstats,
     "pauc": pauc,
+    "skore": skore,
 }

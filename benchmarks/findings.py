@@ -15,6 +15,7 @@ from scipy.special import expit, logit
 
 import lecture_utils as lu
 from benchmarks.coverage import patients
+from lecture_utils.reporting import measures
 
 
 def sound(rng, rows, auc=0.8, base_rate=0.2, groups=3, auc_in_group=None):
@@ -79,6 +80,7 @@ def codes(draw, rows, repeats):
 
 
 def main(repeats="200"):
+    measures.RESAMPLES = 200  # This is quicker, and only clustered findings use the resamples.
     print("| Predictions | Finding |", *(f"{rows:,} rows |" for rows in SIZES))
     print("|---|---|" + "--:|" * len(SIZES))
     false_alarms, reports = Counter(), 0

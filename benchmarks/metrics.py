@@ -1,7 +1,7 @@
-"""Time the metrics beside their peers, and print a Markdown table.
+"""Time the metrics beside their peers, and print Markdown tables.
 
     pip install -e ".[benchmark]"
-    python -m benchmarks.metrics [JOB ...]
+    python -m benchmarks.metrics [core] [other]
 
 Each library runs in a process of its own, because one of them can crash. Results are checked equal
 first; then the libraries take turns, and each keeps its median.
@@ -14,47 +14,38 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
 from benchmarks.contenders import CONTENDERS, make_sample
 
 ROUNDS = 7
-SECONDS_PER_CONTENDER = 2
-SIZES = {
-    "roc_auc": [100_000, 1_000_000, 10_000_000],
-    "average_precision": [100_000, 1_000_000, 10_000_000],
-    "threshold_sweep": [100_000, 1_000_000, 10_000_000],
-    "confusion": [100_000, 1_000_000],
-    "compare_aucs": [100_000, 1_000_000],
-    "bootstrap AUC": [3921, 100_000],
-    "bootstrap F1": [3921, 100_000],
-}
-EVERYDAY_JOBS = ("roc_auc", "average_precision", "threshold_sweep", "confusion")
-
-
-def cases(job):
-    """Rows, the form of the input, and who competes."""
-    for rows in SIZES[job]:
-        too_slow = {"scikit-learn"} if "bootstrap" in job and rows > 10_000 else set()
-        for form in ("continuous", "tied"):
-            yield rows, form, [name for name in CONTENDERS if name not in too_slow]
-    if job in EVERYDAY_JOBS:
-        yield 1_000_000, "balanced", list(CONTENDERS)
-        yield 3921, "continuous", ["ours", "scikit-learn"]
-        for form in ("weighted", "lists", "Series", "strings"):
-            for rows in (3921, 1_000_000):
-                yield rows, form, ["ours", "scikit-learn"]
+SECONDS_PER_CONTENDER = 1.5
+CORE_JOBS = ("roc_auc", "average_precision", "threshold_sweep")
+CORE_CASES = [
+    *product((100_000, 1_000_000, 10_000_000), (0.1, 0.8), ("continuous", "tied")),
+    *product([1_000_000], [0.5], ("continuous", "tied", "float32", "log odds")),
+]
+# The job, its rows, and the peers that can do it in reasonable time.
+OTHER_CASES = [
+    ("report", 4000, ["skore"]),
+    ("report", 1_000_000, ["skore"]),
+    ("confusion", 1_000_000, ["scikit-learn", "polars-ds", "rapidstats"]),
+    ("compare_aucs", 1_000_000, ["pauc"]),
+    ("bootstrap AUC", 4000, ["rapidstats"]),
+    ("bootstrap F1", 4000, ["rapidstats"]),
+]
 
 
 @lru_cache(maxsize=1)
-def calls(name, rows, form):
-    return CONTENDERS[name](make_sample(rows, form))
+def calls(name, *sample):
+    return CONTENDERS[name](make_sample(*sample))
 
 
-def run(name, job, rows, form):
+def run(name, job, *sample):
     """In the contender's process: the seconds taken and the result, if it does this job."""
-    call = calls(name, rows, form).get(job)
+    call = calls(name, *sample).get(job)
     if call is None:
         return None
     start = time.perf_counter()
@@ -83,40 +74,44 @@ class Processes(dict):
         return None
 
 
-def race(processes, names, job, rows, form):
-    """Each contender's median in milliseconds."""
-    first = {name: ran for name in names if (ran := processes.run(name, job, rows, form))}
-    tolerance = 0.3 / rows**0.5 if "bootstrap" in job else 1e-6  # Resampling is random.
+def race(processes, peers, job, *sample):
+    """Our lead on the fastest peer, and both medians, as a cell of a table."""
+    first = {name: ran for name in ["ours", *peers] if (ran := processes.run(name, job, *sample))}
+    tolerance = 0.3 / sample[0] ** 0.5 if "bootstrap" in job else 1e-6  # Resampling is random.
     for name, (_, result) in first.items():
         np.testing.assert_allclose(result, first["ours"][1], 1e-9, tolerance, err_msg=name)
     times = {name: [] for name in first}
-    for _ in range(ROUNDS):
+    for turn in range(ROUNDS):
         for name, seconds in times.items():
-            if sum(seconds) < SECONDS_PER_CONTENDER and (
-                ran := processes.run(name, job, rows, form)
-            ):
+            has_time = sum(seconds) < SECONDS_PER_CONTENDER or (job == "report" and turn < 3)
+            if has_time and (ran := processes.run(name, job, *sample)):
                 seconds.append(ran[0])
-    return {name: 1000 * statistics.median(seconds) for name, seconds in times.items()}
+    medians = {name: 1000 * statistics.median(seconds) for name, seconds in times.items()}
+    ours = medians.pop("ours")
+    fastest, best = min(medians.items(), key=lambda peer: peer[1])
+    digits = 1 if ours < 10 else 0
+    return f"{best / ours:.1f}× ({ours:,.{digits}f}; {fastest} {best:,.{digits}f})"
 
 
-def main(jobs):
-    processes = Processes()
-    print("| Job | Rows | Input | Ours, ms | Fastest peer, ms | Lead | Lead on scikit-learn |")
-    print("|---|--:|---|--:|---|--:|--:|")
-    for job in jobs:
-        for rows, form, names in cases(job):
-            peers = race(processes, names, job, rows, form)
-            ours = peers.pop("ours")
-            fastest, best = min(peers.items(), key=lambda peer: peer[1])
-            lead = f"{peers['scikit-learn'] / ours:.1f}×" if "scikit-learn" in peers else ""
-            digits = 2 if ours < 10 else 0
-            print(
-                f"| {job} | {rows:,} | {form} | {ours:,.{digits}f} "
-                f"| {fastest} {best:,.{digits}f} | {best / ours:.1f}× | {lead} |"
-            )
-    for process in processes.values():
-        process.shutdown()
+def core(processes):
+    print("| Rows | Positive | Scores |", *(f"`{job}` |" for job in CORE_JOBS))
+    print("|--:|--:|---|" + "---|" * len(CORE_JOBS))
+    for rows, base_rate, form in CORE_CASES:
+        peers = ["scors", "polars-ds", "rapidstats"] + ["scikit-learn"] * (rows < 10_000_000)
+        cells = [race(processes, peers, job, rows, base_rate, form) for job in CORE_JOBS]
+        print(f"| {rows:,} | {base_rate:.0%} | {form} | {' | '.join(cells)} |", flush=True)
+
+
+def other(processes):
+    print("\n| Job | Rows | Lead |\n|---|--:|---|")
+    for job, rows, peers in OTHER_CASES:
+        cell = race(processes, peers, job, rows, 0.1, "continuous")
+        print(f"| {job} | {rows:,} | {cell} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or SIZES)
+    running = Processes()
+    for part in sys.argv[1:] or ["core", "other"]:
+        {"core": core, "other": other}[part](running)
+    for process in running.values():
+        process.shutdown()

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from decimal import Decimal
 from statistics import NormalDist
+from typing import Literal
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -12,11 +13,11 @@ from lecture_utils.explorers import stills, tables
 from lecture_utils.explorers.explorer import Explorer
 from lecture_utils.explorers.stops import Stops, axis, counts_at, multiples, round_step
 from lecture_utils.explorers.tables import Table
-from lecture_utils.metrics.areas import area
-from lecture_utils.metrics.ranking import Ranking, SortedScores, rank
+from lecture_utils.metrics.ranking import Ranking, rank
 from lecture_utils.plots.style import CLASS_NAMES, OUTCOMES
 
 _MOST_SHIFTS = 30
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")  # A tie counts half.
 _MOST_BLOCKS = 10_000
 
 
@@ -68,7 +69,9 @@ def _two_normals() -> Table:
 
 
 def _own_classes(ranking: Ranking) -> Table:
-    negatives, positives = ranking.negatives.scores, ranking.positives.scores
+    negatives, positives = (
+        ranking.distinct.repeat(np.diff(own)[::-1]) for own in ranking.flagged[::-1]
+    )
     tables.require_both_classes(len(positives), len(negatives))
     stops = Stops.over(ranking, steps=50)
     grid = stops.grid
@@ -78,7 +81,9 @@ def _own_classes(ranking: Ranking) -> Table:
     step = round_step((up + down or float(grid[-1] - grid[0])) / _MOST_SHIFTS)
     shifts = multiples(step, -down - float(step) / 2, up + float(step))
 
-    roc, aucs = zip(*(_shifted(ranking, float(shift)) for shift in shifts), strict=True)
+    roc, aucs = zip(
+        *(_shifted(negatives, positives, float(shift)) for shift in shifts), strict=True
+    )
 
     bins = counts_at(ranking, grid)
     x = np.repeat(bins.thresholds - (0.5 if stops.whole_scores else 0), 2).tolist()
@@ -94,28 +99,36 @@ def _own_classes(ranking: Ranking) -> Table:
     }
 
 
-def _shifted(ranking: Ranking, shift: float) -> tuple[list[list[float | None]], str]:
+def _shifted(
+    negatives: NDArray, positives: NDArray, shift: float
+) -> tuple[list[list[float | None]], str]:
     """The ROC curve and its area, once `shift` is added to each positive's score.
 
     Moving each block of positives to its lowest score, then to its highest, brackets the AUC. Only
     when the two differ in the digits shown do we need every row.
     """
-    scores = ranking.positives.scores
 
-    def moved(rows: NDArray | slice, weights: NDArray | None = None) -> Ranking:
-        shifted = scores[rows] + shift
-        everyone = np.ones(len(shifted), dtype=bool)
-        return Ranking(SortedScores.of(shifted, everyone, weights), ranking.negatives)
+    def auc_of(rows: NDArray | slice, sizes: NDArray | None = None) -> str:
+        beaten = [negatives.searchsorted(positives[rows] + shift, side) for side in _SIDES]
+        return f"{np.average(np.mean(beaten, axis=0), weights=sizes) / len(negatives):.3f}"
 
-    ends = np.linspace(0, len(scores), min(len(scores), _MOST_BLOCKS) + 1).round().astype(int)
-    lowest, highest = (moved(rows, np.diff(ends)) for rows in (ends[:-1], ends[1:] - 1))
-    auc, upper_bound = (f"{area(bound, 'roc_auc'):.3f}" for bound in (lowest, highest))
+    ends, others = _block_ends(positives), _block_ends(negatives)
+    auc, upper_bound = (auc_of(rows, np.diff(ends)) for rows in (ends[:-1], ends[1:] - 1))
     if auc != upper_bound:
-        auc = f"{area(moved(slice(None)), 'roc_auc'):.3f}"
+        auc = auc_of(slice(None))
 
-    sweep = counts_at(lowest, Stops.over(lowest).values[::-1])
+    blocks = Ranking.of(
+        np.repeat([True, False], [len(ends) - 1, len(others) - 1]),
+        np.append(positives[ends[:-1]] + shift, negatives[others[:-1]]),
+        np.append(np.diff(ends), np.diff(others)),
+    )
+    sweep = counts_at(blocks, Stops.over(blocks).values[::-1])
     corners = np.diff(sweep.flagged, prepend=-1) > 0
     return [tables.percents(rate[corners]) for rate in (sweep.fpr, sweep.recall)], auc
+
+
+def _block_ends(scores: NDArray) -> NDArray:
+    return np.linspace(0, len(scores), min(len(scores), _MOST_BLOCKS) + 1).round().astype(int)
 
 
 def _near(ascending: NDArray, quantile: float) -> float:

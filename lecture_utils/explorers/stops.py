@@ -131,9 +131,8 @@ def _exact(number: float) -> Decimal:
 
 
 def _are_whole(ranking: Ranking) -> bool:
-    classes = (ranking.positives.scores, ranking.negatives.scores)
     # The first few scores nearly always settle it, and save a pass over the rest.
-    parts = (scores[:end] for end in (100, None) for scores in classes)
+    parts = (ranking.distinct[:100], ranking.distinct)
     return all(np.array_equal(part, part.round()) for part in parts)
 
 

@@ -63,7 +63,7 @@ def histogram(ranking: Ranking, stops: Stops) -> Table:
     return {
         "edges": sweep.thresholds.tolist(),
         "heights": [_heights(-np.diff(flagged)) for flagged in (sweep.fp, sweep.tp)],
-        "sizes": tables.written([ranking.negatives.total, ranking.positives.total], ","),
+        "sizes": tables.written([ranking.negatives, ranking.positives], ","),
     }
 
 

@@ -1,4 +1,5 @@
-"""The metrics. To see how they work, read rates.py, then ranking.py, then areas.py.
+"""The metrics. To see what they mean, read definitions.py, and then rates.py.
 
-pandas and statsmodels are imported only where they are used, so importing the package is quick.
+To see how they are made fast, read sorting.py, ranking.py and areas.py. pandas and SciPy are
+imported only where they are used, so importing the package is quick.
 """

@@ -1,7 +1,9 @@
-"""One number for a whole curve: ROC AUC, partial AUC and average precision."""
+"""One number for a whole curve: ROC AUC, partial AUC and average precision.
+
+definitions.py has the same areas in a few plain lines each.
+"""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,52 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from lecture_utils.metrics.cautions import warn
 from lecture_utils.metrics.ranking import Ranking, rank
-from lecture_utils.metrics.rates import Rates, ratio
-
-
-@dataclass(frozen=True)
-class Steps:
-    """The counts at each distinct score that a positive has, from the highest down.
-
-    Recall rises only at those scores, so the areas need no others. The arrays may also have a row
-    per bootstrap resample.
-    """
-
-    tp: NDArray[Any]
-    fp_above: NDArray[Any]
-    fp: NDArray[Any]
-    negatives: Any
-
-    @classmethod
-    def of(cls, ranking: Ranking) -> "Steps":
-        """Find the steps of a ranking that has at least one positive."""
-        positives, negatives = ranking.positives, ranking.negatives
-        starts = positives.run_starts()[:-1]
-        fp_above, fp = negatives.above_and_at_or_above(positives.scores[starts])
-        tp = positives.count_from(starts)
-        return cls(tp[::-1], fp_above[::-1], fp[::-1], negatives.total)
-
-    @property
-    def roc_auc(self) -> Any:
-        """The share of negatives that a positive outscores, on average. A tie counts half."""
-        return self._mean_over_positives(share_outscored(self.fp_above, self.fp, self.negatives))
-
-    @property
-    def average_precision(self) -> Any:
-        """The precision when the threshold sits at a positive's score, on average."""
-        precision = Rates(tp=self.tp, fp=self.fp, fn=np.array(0), tn=np.array(0)).precision
-        # A resample can leave a step empty. Its precision is then undefined, but has no weight.
-        mean = self._mean_over_positives(np.where(self.tp > 0, precision, 0))
-        return np.where(np.reshape(self.negatives, np.shape(mean)) > 0, mean, np.nan)
-
-    def _mean_over_positives(self, values: NDArray[Any]) -> Any:
-        positives_per_step = np.diff(self.tp, prepend=0)
-        return ratio((positives_per_step * values).sum(axis=-1), positives_per_step.sum(axis=-1))
-
-
-def share_outscored(above: NDArray[Any], at_or_above: NDArray[Any], total: Any) -> NDArray[Any]:
-    """The share of a class that a score beats, counting a tie as half a win."""
-    return 1 - ratio(above + at_or_above, 2 * total)
+from lecture_utils.metrics.rates import ratio
 
 
 def roc_auc(
@@ -110,7 +67,14 @@ def partial_auc(
 
 def area(ranking: Ranking, name: str) -> float:
     """The "roc_auc" or "average_precision" of scores that are already sorted."""
-    return np.nan if lacks_a_class(ranking) else float(getattr(Steps.of(ranking), name))
+    if lacks_a_class(ranking):
+        return np.nan
+    if ranking.weights is None and np.count_nonzero(ranking.is_first) > 0.95 * len(ranking.truth):
+        return _area_from_places(name, ranking)
+    tp, fp = ranking.flagged
+    if tp.dtype.kind == "f":  # The scale of the weights must not overflow a product.
+        tp, fp = (counts / (tp[-1] + fp[-1]) for counts in (tp, fp))
+    return float(area_from_counts(name, tp, fp))
 
 
 def partial_area(ranking: Ranking, max_fpr: float) -> float:
@@ -130,8 +94,48 @@ def partial_area(ranking: Ranking, max_fpr: float) -> float:
 
 def lacks_a_class(ranking: Ranking) -> bool:
     """Whether there is nothing to tell apart. If so, it also warns."""
-    if ranking.positives.total and ranking.negatives.total:
+    if ranking.positives and ranking.negatives:
         return False
-    absent = "negatives" if ranking.positives.total else "positives"
+    absent = "negatives" if ranking.positives else "positives"
     warn(f"y_true has only one class (there are no {absent}), so the area is undefined: NaN.")
     return True
+
+
+def area_from_counts(name: str, tp: NDArray[Any], fp: NDArray[Any]) -> Any:
+    """An area from TP and FP, which start at 0 and follow the threshold down.
+
+    The arrays may have a row per bootstrap resample. One that lacks a class gives NaN.
+    """
+    found = tp[..., 1:] - tp[..., :-1]
+    positives, negatives = tp[..., -1], fp[..., -1]
+    if name == "roc_auc":
+        # A positive loses to the negatives above it, and half loses to those tied with it.
+        doubled_losses = _dot(found, fp[..., :-1]) + _dot(found, fp[..., 1:])
+        return 1 - ratio(doubled_losses, 2.0 * positives * negatives)
+    # Until something is flagged, precision is undefined, but then nothing is found either.
+    precision = tp[..., 1:] / np.maximum(tp[..., 1:] + fp[..., 1:], np.finfo(float).tiny)
+    return np.where(negatives > 0, ratio(_dot(found, precision), positives), np.nan)
+
+
+def _area_from_places(name: str, ranking: Ranking) -> float:
+    """With no weights and few ties, the positives' places in the order are a quicker way."""
+    scores, rows = ranking.scores, len(ranking.scores)
+    places = np.flatnonzero(ranking.truth)  # Also how many rows each positive is above.
+    positives = len(places)
+    is_alone = ranking.is_first[:-1] & ranking.is_first[1:]
+    tied = np.flatnonzero(ranking.truth & ~is_alone)
+    first = scores.searchsorted(scores[tied])
+    if name == "roc_auc":
+        last = scores.searchsorted(scores[tied], side="right") - 1
+        wins = places.sum() + np.sum((first + last) / 2 - tied)  # A tie shares its places evenly.
+        wins_over_positives = positives * (positives - 1) / 2
+        return float((wins - wins_over_positives) / (positives * (rows - positives)))
+    tp = np.arange(positives, 0, -1.0)
+    among_positives = places.searchsorted(tied)  # A tie is flagged all together, from its first.
+    tp[among_positives], places[among_positives] = positives - places.searchsorted(first), first
+    tp /= np.subtract(rows, places, out=places)
+    return float(tp.mean())
+
+
+def _dot(a: NDArray[Any], b: NDArray[Any]) -> Any:
+    return np.einsum("...i,...i", a, b)

@@ -74,7 +74,7 @@ def comparison_of(
     """The `compare_aucs` of checked rows that hold both classes."""
     first, second = placements_by_row(truth, a), placements_by_row(truth, b)
     gains = [own - other for own, other in zip(first, second, strict=True)]
-    difference, error = float(gains[0].mean()), standard_error(*gains)
+    difference, error = float(gains[0].mean()), standard_error(gains)
     sizes = [len(own) for own in gains]
     is_few = any(has_few_cases(own[0].mean(), min(sizes)) for own in (first, second))
     cases = math.inf

@@ -46,12 +46,11 @@ def auc_interval(
 
 def interval_of(ranking: Ranking, level: float = 0.95, method: str = "auto") -> Interval:
     """The `auc_interval` of scores that are already sorted."""
-    positives, negatives = ranking.positives, ranking.negatives
     auc, reach = area(ranking, "roc_auc"), errors_each_way(level)
     if math.isnan(auc):
         return Interval(auc, auc, auc, level)
-    error = standard_error(placements(positives, negatives), placements(negatives, positives))
-    margin, smaller_class = reach * error, min(positives.total, negatives.total)
+    error = standard_error(placements(ranking))
+    margin, smaller_class = reach * error, min(ranking.positives, ranking.negatives)
     ends = [auc - margin, auc + margin]
     if method == "auto" and (error == 0 or has_few_cases(auc, smaller_class)):
         # So few cases may all happen to be easy ones, and then their spread misleads. Wilson's

@@ -10,32 +10,34 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lecture_utils.metrics.areas import share_outscored
 from lecture_utils.metrics.cautions import warn
 from lecture_utils.metrics.inputs import Flags
-from lecture_utils.metrics.ranking import SortedScores
+from lecture_utils.metrics.ranking import Ranking
+
+Placements = list[NDArray[np.float64]]  # The positives', and then the negatives'.
 
 
-def placements(own: SortedScores, others: SortedScores) -> NDArray[np.float64]:
-    """For negatives this is 1 minus the placement, which has the same variance."""
-    starts = own.run_starts()
-    rivals = others.above_and_at_or_above(own.scores[starts[:-1]])
-    return share_outscored(*rivals, others.total).repeat(np.diff(starts))
+def placements(ranking: Ranking) -> Placements:
+    """Each case's placement, from the highest score down. The rows must be unweighted."""
+    tp, fp = ranking.flagged
+    # Averaging the counts just above a score and at it makes each tie count half.
+    of_positives = 1 - (fp[:-1] + fp[1:]) / (2 * fp[-1])
+    of_negatives = (tp[:-1] + tp[1:]) / (2 * tp[-1])
+    return [of_positives.repeat(np.diff(tp)), of_negatives.repeat(np.diff(fp))]
 
 
-def placements_by_row(truth: Flags, scores: NDArray[Any]) -> list[NDArray[np.float64]]:
-    """The positives' placements and the negatives', in row order so that two models pair up."""
-    classes = [scores.compress(rows) for rows in (truth, ~truth)]
-    orders = [own.argsort() for own in classes]
-    in_order = [SortedScores(own.take(order)) for own, order in zip(classes, orders, strict=True)]
-    by_row = [np.empty(len(own)) for own in classes]
-    for in_rows, order, own, others in zip(by_row, orders, in_order, in_order[::-1], strict=True):
-        in_rows[order] = placements(own, others)
+def placements_by_row(truth: Flags, scores: NDArray[Any]) -> Placements:
+    """The same in the rows' own order, so that two models pair up."""
+    by_row = []
+    for rows, in_order in zip((truth, ~truth), placements(Ranking.of(truth, scores)), strict=True):
+        in_rows = np.empty_like(in_order)
+        in_rows[scores.compress(rows).argsort()[::-1]] = in_order
+        by_row.append(in_rows)
     return by_row
 
 
-def standard_error(*classes: NDArray[np.float64]) -> float:
-    """From the placements of each class."""
+def standard_error(classes: Placements) -> float:
+    """The standard error of the AUC that these placements average to."""
     if min(map(len, classes)) < 2:
         warn("A standard error needs at least two positives and two negatives, so it is NaN.")
         return math.nan

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_utils.metrics.areas import Steps
+from lecture_utils.metrics.areas import area
 from lecture_utils.metrics.auc_interval import has_few_cases
 from lecture_utils.metrics.confusion import flag
 from lecture_utils.metrics.interval import ENOUGH_CASES, Interval, errors_each_way, tail_probability
@@ -61,7 +61,7 @@ class Bootstrap:
             for row, (sample, metric) in enumerate(pairs):
                 if metric.input == "ranking" and sample.smaller_class:
                     # Many scores are tallied in bands, so centre the values on the exact area.
-                    exact = getattr(Steps.of(sample.ranking), metric.name)
+                    exact = area(sample.ranking, metric.name)
                     values[row] = np.clip(values[row] + exact - estimates[row], 0, 1)
                     estimates[row] = exact
         if len(samples) == 1:
@@ -82,7 +82,7 @@ class Bootstrap:
         if not metric.needs_threshold:
             cases = first.smaller_class
             return not cases or any(
-                has_few_cases(Steps.of(s.ranking).roc_auc, cases) for s in samples
+                has_few_cases(area(s.ranking, "roc_auc"), cases) for s in samples
             )
         flags = [flag(sample.scores, self.decision.threshold) for sample in samples]
         # One model's evidence is in its four cells. For two, it is in the rows they disagree on.

@@ -1,11 +1,12 @@
-"""The idea under every curve and area: sort each class's scores once, then count by position.
+"""The idea under every curve and area: sort the rows once, then count down from the top.
 
-In a sorted list, the scores at or above a threshold are a tail, and a binary search finds where the
-tail starts. Sorting values is also several times faster than sorting rows.
+A threshold flags the rows from the top down to some point, so running totals of the positives and
+the negatives give TP and FP at every threshold.
 """
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,94 +15,37 @@ from numpy.typing import ArrayLike, NDArray
 from lecture_utils.metrics.cautions import warn
 from lecture_utils.metrics.columns import as_precise_as
 from lecture_utils.metrics.inputs import Flags, Weights, read_scores
+from lecture_utils.metrics.sorting import sort_rows
 from lecture_utils.metrics.sweep import Sweep
 
-# A block of neighbouring scores has only a short stretch to search, which fits in the CPU's cache.
-_BLOCK = 16_384
 
-
-@dataclass(frozen=True)
-class SortedScores:
-    """The scores of one class in ascending order and, if weighted, the weight from each one on."""
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Rows from the lowest score to the highest. With `weights`, each stands for that many."""
 
     scores: NDArray[Any]
-    tail_weights: Weights = None
-
-    @classmethod
-    def of(cls, scores: NDArray[Any], rows: Flags, weights: Weights) -> "SortedScores":
-        """Sort the scores of the rows marked."""
-        if weights is None:
-            own = scores.compress(rows)
-            own.sort()
-            return cls(own)
-        kept = np.flatnonzero(rows & (weights > 0))
-        in_order = kept[scores[kept].argsort()]
-        return cls(scores[in_order], np.append(weights[in_order[::-1]].cumsum()[::-1], 0))
-
-    @property
-    def total(self) -> Any:
-        """How many cases the class has."""
-        return self.count_from(0)
-
-    def count_from(self, positions: Any) -> Any:
-        """How many cases lie at each position or later."""
-        if self.tail_weights is None:
-            return len(self.scores) - positions
-        return self.tail_weights[positions]
-
-    def at_or_above(self, thresholds: ArrayLike) -> NDArray[Any]:
-        """How many cases each threshold flags."""
-        return self.count_from(self.scores.searchsorted(thresholds))
-
-    def above_and_at_or_above(self, scores: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-        """How many cases beat each of some ascending scores, and how many beat it or tie."""
-        above, at_or_above = np.zeros((2, len(scores)), dtype=np.result_type(self.total))
-        if not len(self.scores):
-            return above, at_or_above
-        for start in range(0, len(scores), _BLOCK):
-            block = slice(start, start + _BLOCK)
-            own = scores[block]
-            first, last = self.scores.searchsorted(own[[0, -1]])
-            positions = first + self.scores[first:last].searchsorted(own)
-            at_or_above[block] = self.count_from(positions)
-            # Only a tie needs a second search.
-            tied = np.flatnonzero(self.scores.take(positions, mode="clip") == own)
-            positions[tied] = self.scores.searchsorted(own[tied], side="right")
-            above[block] = self.count_from(positions)
-        return above, at_or_above
-
-    def run_starts(self) -> NDArray[np.intp]:
-        """Where each distinct score first appears, and then where the list ends."""
-        starts = np.ones(len(self.scores) + 1, dtype=bool)
-        np.not_equal(self.scores[1:], self.scores[:-1], out=starts[1:-1])
-        return np.flatnonzero(starts)
-
-    def tally(self) -> tuple[NDArray[np.float64], NDArray[Any]]:
-        """Each distinct score and then infinity, with how many cases each would flag."""
-        starts = self.run_starts()
-        thresholds = np.full(len(starts), np.inf)
-        all_differ = len(starts) > len(self.scores)
-        thresholds[:-1] = self.scores if all_differ else self.scores[starts[:-1]]
-        return thresholds, self.count_from(starts)
-
-
-@dataclass(frozen=True)
-class Ranking:
-    """A classifier's scores, sorted within each true class."""
-
-    positives: SortedScores
-    negatives: SortedScores
+    truth: Flags
+    weights: NDArray[Any] | None = None
 
     @classmethod
     def of(cls, truth: Flags, scores: NDArray[Any], weights: Weights = None) -> "Ranking":
         """Sort checked rows."""
-        return cls(*(SortedScores.of(scores, rows, weights) for rows in (truth, ~truth)))
+        return cls(*sort_rows(truth, scores, weights))
+
+    @property
+    def positives(self) -> Any:
+        """How many cases are positive."""
+        return np.count_nonzero(self.truth) if self.weights is None else self.flagged[0][-1]
+
+    @property
+    def negatives(self) -> Any:
+        """How many cases are negative."""
+        return len(self.truth) - self.positives if self.weights is None else self.flagged[1][-1]
 
     @property
     def score_range(self) -> tuple[float, float]:
         """The lowest score and the highest."""
-        classes = [c.scores for c in (self.positives, self.negatives) if len(c.scores)]
-        return float(min(s[0] for s in classes)), float(max(s[-1] for s in classes))
+        return float(self.scores[0]), float(self.scores[-1])
 
     @property
     def are_probabilities(self) -> bool:
@@ -109,34 +53,62 @@ class Ranking:
         low, high = self.score_range
         return low >= 0 and high <= 1
 
+    @cached_property
+    def is_first(self) -> Flags:
+        """Whether each row is the first with its score. One more True marks the end."""
+        marks = np.ones(len(self.scores) + 1, dtype=bool)
+        np.not_equal(self.scores[1:], self.scores[:-1], out=marks[1:-1])
+        return marks
+
+    @cached_property
+    def firsts(self) -> NDArray[np.intp] | None:
+        """Where those marks are, or None if there are no ties."""
+        return None if self.is_first.all() else np.flatnonzero(self.is_first)
+
+    @cached_property
+    def distinct(self) -> NDArray[Any]:
+        """Each score once, going up."""
+        return self.scores if self.firsts is None else self.scores.take(self.firsts[:-1])
+
+    @cached_property
+    def flagged(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """TP and FP when nothing is flagged, and then at each distinct score going down."""
+        rows = None if self.firsts is None else len(self.scores) - self.firsts[::-1]
+        if self.weights is not None:  # Each class gets its own sum: subtraction could round.
+            tp, fp = (_from_the_top(self.weights * own, rows) for own in (self.truth, ~self.truth))
+            return tp, fp
+        tp = _from_the_top(self.truth, rows)
+        fp = np.arange(len(tp)) if rows is None else rows
+        fp -= tp
+        return tp, fp
+
     def at(self, thresholds: ArrayLike) -> Sweep:
         """The four counts at thresholds of your choice, as `scores >= threshold` gives them."""
-        rounded = as_precise_as(self.positives.scores, thresholds)
-        tp, fp = self.positives.at_or_above(rounded), self.negatives.at_or_above(rounded)
+        below = self.distinct.searchsorted(as_precise_as(self.scores, thresholds))
+        tp, fp = (counts[len(self.distinct) - below] for counts in self.flagged)
         return self._sweep(np.asarray(thresholds), tp, fp)
 
     def at_every_score(self) -> Sweep:
         """The four counts at infinity, which flags nothing, then at each score going down."""
-        if self.positives.scores.dtype.kind != "f" and max(map(abs, self.score_range)) >= 2**53:
+        if self.scores.dtype.kind != "f" and max(map(abs, self.score_range)) >= 2**53:
             raise ValueError(
                 "Whole-number scores this large would merge as thresholds, which are floats. "
                 "Subtract the lowest score from them all first."
             )
-        # Start from the negatives' scores, and slot in those that only a positive has.
-        thresholds, fp = self.negatives.tally()
-        scores, tp = self.positives.tally()
-        slots = thresholds.searchsorted(scores)
-        new = thresholds[slots] != scores
-        thresholds = np.insert(thresholds, slots[new], scores[new])
-        fp = np.insert(fp, slots[new], fp[slots[new]])
-        # TP changes only at a positive's score, so each count repeats until the next of those.
-        places = slots + new.cumsum() - new
-        tp = tp.repeat(np.diff(places, prepend=-1))
-        return self._sweep(thresholds[::-1], tp[::-1], fp[::-1])
+        thresholds = np.concatenate([[np.inf], self.distinct[::-1]], dtype=np.float64)
+        return self._sweep(thresholds, *self.flagged)
 
     def _sweep(self, thresholds: NDArray[Any], tp: NDArray[Any], fp: NDArray[Any]) -> Sweep:
-        fn, tn = self.positives.total - tp, self.negatives.total - fp
-        return Sweep(tp=tp, fp=fp, fn=fn, tn=tn, thresholds=thresholds)
+        positives, negatives = (counts[-1] for counts in self.flagged)
+        return Sweep(tp=tp, fp=fp, fn=positives - tp, tn=negatives - fp, thresholds=thresholds)
+
+
+def _from_the_top(amounts: NDArray[Any], rows: NDArray[np.intp] | None) -> NDArray[Any]:
+    """The total of the top 0, 1, 2, ... rows, or of each number of `rows`."""
+    totals = np.empty(len(amounts) + 1, dtype=np.result_type(amounts, np.int64))
+    totals[0], totals[1:] = 0, amounts[::-1]
+    totals.cumsum(out=totals)
+    return totals if rows is None else totals.take(rows)
 
 
 def rank(
@@ -173,7 +145,7 @@ def threshold_sweep(
 def warn_of_hard_labels(scores: NDArray[Any]) -> None:
     """The output of `predict` has thrown the ranking away, which is seldom what was meant."""
     # The first few scores nearly always settle it, and save a pass over the rest.
-    if all(((part == 0) | (part == 1)).all() for part in (scores[:100], scores)):
+    if set(scores[:20].tolist()) <= {0, 1} and ((scores == 0) | (scores == 1)).all():
         warn(
             "The scores are only 0 and 1, so they look like predicted labels and give a curve with "
             "a single corner. Did you mean model.predict_proba(X)[:, 1]?"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lecture_utils.metrics.areas import Steps
+from lecture_utils.metrics.areas import area_from_counts
 from lecture_utils.metrics.calibration import require_probabilities
 from lecture_utils.metrics.confusion import flag
 from lecture_utils.metrics.rates import Rates, ratio
@@ -44,7 +44,7 @@ class Decision(NamedTuple):
 def tally(sample: Sample, metric: Metric, decision: Decision) -> Tally:
     """Put each row in its cell."""
     if metric.input == "ranking":
-        return _by_step(sample, metric)
+        return _by_band(sample, metric)
     if metric.input == "probabilities":
         cells = np.zeros(len(sample.truth), dtype=np.intp)
         return Tally(cells, 2, lambda totals: ratio(*totals.T), _losses(sample, metric))
@@ -71,28 +71,24 @@ def _losses(sample: Sample, metric: Metric) -> NDArray[np.float64]:
     return -np.log(np.maximum(1 - error, np.finfo(np.float64).eps))
 
 
-def _by_step(sample: Sample, metric: Metric) -> Tally:
-    """Going down the positives' distinct scores, each step has three cells.
+def _by_band(sample: Sample, metric: Metric) -> Tally:
+    """Cut the scores into bands, going down. Each has a cell for negatives and one for positives.
 
-    They are: the negatives just above it, the negatives tied with it, and its positives. One last
-    cell holds the negatives below every step.
+    The negatives between two positives' scores can share a band without changing an area. When that
+    leaves too many, narrow bands treated as ties vary between resamples as the scores do.
     """
-    classes = [sample.ranking.positives, sample.ranking.negatives]
-    steps = classes[0].scores[classes[0].run_starts()[:-1]]
-    if len(steps) > _MOST_STEPS and len(classes[1].scores):
-        # Narrow bands of scores, each treated as a tie, vary between resamples as the scores do.
-        cuts = [own.scores[(_BAND_EDGES * len(own.scores)).astype(int)] for own in classes]
-        edges = np.unique(np.concatenate(cuts))
-        count, steps_above = len(edges) + 1, len(edges) - edges.searchsorted(sample.scores, "right")
-        on_a_step: Any = 1
+    tp, fp = sample.ranking.flagged
+    has_positive = tp[1:] > tp[:-1]
+    if np.count_nonzero(has_positive) <= _MOST_STEPS:
+        ends = np.flatnonzero(has_positive | np.append(has_positive[1:], False))
     else:
-        count, steps_above = len(steps), len(steps) - steps.searchsorted(sample.scores, "right")
-        on_a_step = len(steps) - steps.searchsorted(sample.scores, "left") > steps_above
+        ends = np.union1d(*(own[1:].searchsorted(_BAND_EDGES * own[-1]) for own in (tp, fp)))
+    edges = sample.ranking.distinct[::-1][ends][::-1]  # The lowest score in each band.
+    band = len(edges) - edges.searchsorted(sample.scores, "right")
 
     def measure(totals: NDArray[Any]) -> Any:
-        just_above, tied, positives = (totals[..., start:-1:3] for start in range(3))
-        fp = (just_above + tied).cumsum(axis=-1)
-        negatives = fp[..., -1:].sum(axis=-1, keepdims=True) + totals[..., -1:]
-        return getattr(Steps(positives.cumsum(axis=-1), fp - tied, fp, negatives), metric.name)
+        fp, tp = (totals[:, label::2].cumsum(axis=1) for label in (0, 1))
+        return area_from_counts(metric.name, tp, fp)
 
-    return Tally(3 * steps_above + on_a_step + sample.truth, 3 * count + 1, measure)
+    # The first two cells stay empty, so that the counts start at 0.
+    return Tally(2 + 2 * band + sample.truth, 2 * len(edges) + 4, measure)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 LEVEL = 0.95
-_RESAMPLES = 1000
+RESAMPLES = 1000
 _FLAGGED = 1  # Verdicts are scores of 0 and 1, so this threshold serves every model.
 _OF_SCORES = ("roc_auc", "average_precision", "brier", "log_loss")
 _OF_VERDICTS = ("recall", "precision", "fpr", "npv", "accuracy", "f1", "mcc", "expected_cost")
@@ -110,6 +110,6 @@ def _auc(samples: list[Sample]) -> Interval:
 
 
 def _resampled(samples: list[Sample], names: list[str], costs: Costs | None = None) -> Measures:
-    bootstrap = Bootstrap(Decision(_FLAGGED, costs), LEVEL, _RESAMPLES)
+    bootstrap = Bootstrap(Decision(_FLAGGED, costs), LEVEL, RESAMPLES)
     results = bootstrap.run(samples, [METRICS[name] for name in names])
     return {name: interval for name, (interval, _) in zip(names, results, strict=True)}

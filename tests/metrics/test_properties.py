@@ -8,6 +8,9 @@ from pytest import approx
 from sklearn import metrics
 
 import lecture_utils as lu
+from lecture_utils.metrics import definitions
+from lecture_utils.metrics.delong import placements, standard_error
+from lecture_utils.metrics.ranking import rank
 from lecture_utils.metrics.table import RATES
 
 pytestmark = pytest.mark.filterwarnings("ignore:The scores are only 0 and 1")
@@ -105,14 +108,33 @@ def test_no_threshold_is_cheaper_than_the_cheapest(sample, fp_cost, fn_cost):
     )
 
 
-@pytest.mark.parametrize("decimals", [4, 12])
-def test_inputs_longer_than_a_block(decimals):
+@given(samples(), st.sampled_from([np.float64, np.float32, np.float16, np.int8, ">f8"]))
+def test_the_fast_code_gives_what_the_definitions_give(sample, kind):
+    truth, scores = sample[0], sample[1].astype(kind)
+    plain = truth.tolist(), scores.tolist()
+    assert lu.roc_auc(truth, scores) == approx(definitions.roc_auc(*plain))
+    assert lu.average_precision(truth, scores) == approx(definitions.average_precision(*plain))
+    sweep = lu.threshold_sweep(truth, scores)
+    matrices = map(lu.Confusion, sweep.tp, sweep.fp, sweep.fn, sweep.tn)
+    expected = definitions.threshold_sweep(*plain)
+    assert list(zip(sweep.thresholds, matrices, strict=True)) == list(expected.items())
+    if 1 < truth.sum() < len(truth) - 1:
+        error = standard_error(placements(rank(truth, scores)))
+        assert error == approx(definitions.auc_standard_error(*plain))
+
+
+@pytest.mark.parametrize("decimals", [1, 4, 6, 17])
+@pytest.mark.parametrize("form", [np.abs, np.negative, np.float32, lambda s: s[::-1]])
+def test_inputs_longer_than_a_block(decimals, form):
     rng = np.random.default_rng(0)
-    truth = rng.random(100_000) < 0.6
-    scores = rng.normal(truth).round(decimals)
-    for weights in (None, rng.random(100_000)):
-        expected = metrics.roc_auc_score(truth, scores, sample_weight=weights)
-        assert lu.roc_auc(truth, scores, weights=weights) == approx(expected, abs=1e-12)
+    truth = rng.random(110_000) < 0.6
+    scores = form(rng.normal(truth).round(decimals))
+    fpr, tpr, thresholds = metrics.roc_curve(truth, scores, drop_intermediate=False)
+    sweep = lu.threshold_sweep(truth, scores)
+    assert np.array_equal([sweep.fpr, sweep.recall, sweep.thresholds], [fpr, tpr, thresholds])
+    assert lu.roc_auc(truth, scores) == approx(metrics.auc(fpr, tpr), abs=1e-12)
+    expected = np.diff(tpr) @ sweep.precision[1:]
+    assert lu.average_precision(truth, scores) == approx(expected, abs=1e-12)
 
 
 def test_net_benefit_and_lift_by_hand():

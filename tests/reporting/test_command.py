@@ -78,5 +78,5 @@ def test_the_predictions_are_never_written_over(run):
 def test_a_label_may_be_a_number_or_a_word(run):
     TABLE.assign(word=np.where(TRUTH, "ill", "well"), code=2 - TABLE["ill"]).to_csv("p.csv")
     for column, label in [("word", "ill"), ("code", "1")]:
-        said = run("p.csv", "--truth", column, "--score", "risk", "--pos-label", label)
+        said = run("p.csv", "--truth", column, *ARGUMENTS[2:], "--pos-label", label)
         assert said.startswith(f"Of these 80 cases, {TRUTH.sum()} ")

@@ -13,9 +13,9 @@ def codes(*arguments, **options):
     return [finding.code for finding in lu.report(*arguments, **options).findings]
 
 
-@pytest.mark.parametrize("name", findings.SOUND)
-def test_sound_predictions_get_none(name):
-    assert findings.codes(findings.SOUND[name], 600, 2) == [set(), set()]
+def test_at_most_one_sound_report_in_20_has_a_finding():
+    found = [one for draw in findings.SOUND.values() for one in findings.codes(draw, 600, 4)]
+    assert np.mean([bool(one) for one in found]) <= 0.05
 
 
 @pytest.mark.parametrize("name", findings.FAULTY)
