@@ -52,3 +52,13 @@ def load_compas() -> pd.DataFrame:
     counts = pd.read_csv(DATA / "compas_counts.csv")
     people = counts.loc[counts.index.repeat(counts["count"])]
     return people.drop(columns="count").reset_index(drop=True)
+
+
+def load_segment() -> pd.DataFrame:
+    """Small patches of outdoor photographs. The outcome is `surface`, one of seven classes."""
+    return pd.read_csv(DATA / "segment.csv")
+
+
+def load_yeast() -> pd.DataFrame:
+    """Yeast genes. The outcomes are `function_1` to `function_14`, and a gene can have several."""
+    return pd.read_csv(DATA / "yeast.csv")

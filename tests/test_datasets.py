@@ -28,3 +28,18 @@ def test_documented_quirks():
     assert (len(wine), wine.duplicated().sum(), wine["quality"].nunique()) == (4898, 937, 7)
     assert datasets.load_email_april()["sent_email"].isna().sum() == 740
     assert list(datasets.load_compas()) == ["race", "decile_score", "two_year_recid"]
+
+
+def test_segment_has_seven_equal_classes_and_its_repeats():
+    patches = datasets.load_segment()
+    assert patches["surface"].value_counts().tolist() == [330] * 7
+    assert (patches.shape[1], patches.duplicated().sum()) == (19, 224)
+
+
+def test_yeast_has_its_published_shape_and_documented_labels():
+    genes = datasets.load_yeast()
+    functions = genes.filter(like="function")
+    per_gene, per_label = functions.sum(axis=1), functions.sum()
+    assert (genes.shape, len(per_label)) == ((2417, 103 + 14), 14)
+    assert (per_gene.min(), per_gene.max(), per_label.min(), per_label.max()) == (1, 11, 34, 1816)
+    assert (functions["function_12"] >= functions["function_13"]).all()
