@@ -64,7 +64,8 @@ def grade_class(
         raise CourseError("Give the submissions: a folder, or the LMS's zip as downloaded.")
     if download.resolve() == out.resolve():
         raise CourseError("The submissions and --out must be different folders.")
-    export = settings.gradebook and _read_export(settings.gradebook, column, settings.assignment)
+    path = settings.gradebook
+    export = _read_export(path, column, settings.assignment) if path else None
 
     opened = lms.open_class(
         download,
@@ -121,7 +122,7 @@ def follow_course(store: Store, course: Course, assignment: Assignment) -> None:
     """Copy in what course.toml says, so that a command run from another folder follows it too."""
     zone = course.timezone and str(course.timezone)
     with store.transaction():
-        store.save_settings(timezone=zone, for_credit=assignment.for_credit, name=assignment.name)
+        store.save_settings(timezone=zone, for_credit=assignment.for_credit)
         save_deadline(store, assignment)
 
 

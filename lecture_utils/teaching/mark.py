@@ -13,6 +13,7 @@ import waitress  # type: ignore[import-untyped]
 
 from lecture_utils.teaching.course import Assignment, Course
 from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.feedback.outputs import are_outputs_current
 from lecture_utils.teaching.grade import follow_course, write_uploads
 from lecture_utils.teaching.gradebook.outline import read_outline
 from lecture_utils.teaching.gradebook.store import open_store
@@ -52,11 +53,10 @@ def serve_marking_page(
     if open_browser:
         webbrowser.open(address)
     server.run()
-    if app.config["HAS_UNWRITTEN_CHANGES"]:
-        say(
-            f"Wrote the marks to grades.csv and feedback/ in {out}.",
-            *write_uploads(out, None, None),
-        )
+    with open_store(out) as store:
+        if are_outputs_current(store):
+            return
+    say(f"Wrote the marks to grades.csv and feedback/ in {out}.", *write_uploads(out, None, None))
 
 
 def _listen(port: int | None, last_port: int) -> socket.socket:

@@ -152,7 +152,7 @@ def test_feedback_goes_back_to_canvas_as_a_notebook(marker, tmp_path):
     page = BeautifulSoup(marker.page("feedback/studenta_11.html"), "html.parser")
     assert {"Student", "A"} == set(page.h1.text.replace(",", "").split())
     assert page.h1.text in top
-    assert "You gave 0.4" in page.text
+    assert "You gave: 0.4" in page.text
 
 
 def test_nothing_is_written_outside_the_output_folder(marker, tmp_path):

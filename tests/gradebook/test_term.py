@@ -2,10 +2,12 @@
 
 import pytest
 from bs4 import BeautifulSoup
+from docutils.nodes import make_id
 from typer.testing import CliRunner
 
 from lecture_utils.questions.misconceptions import MISCONCEPTIONS
 from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.feedback.term_report import anchor_of
 from lecture_utils.teaching.marker_commands import app
 from tests.gradebook.marker import MISTAKES, read_rows, work, write_rows, zipped
 
@@ -140,3 +142,31 @@ def test_the_term_report_shows_what_persists_and_where_to_read(folder, grade):
     assert "hw1 1 of 3 hw2 0 of 3" in cured
     assert page.a.text == MISCONCEPTIONS[MISTAKES["q2"]].place
     assert page.a["href"].startswith("https://example.org/course/lectures/02_accuracy.html#")
+
+
+def test_every_link_uses_the_id_that_the_site_gives_its_section():
+    sections = {entry.section for entry in MISCONCEPTIONS.values()}
+    assert {each: anchor_of(each) for each in sections} == {
+        each: make_id(each) for each in sections
+    }
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (["a_hw1", "b_hw1"], ["a_hw2", "b_hw2"]),
+        [[f"Sam Lee_{n}_assignsubmission_file/x" for n in numbers] for numbers in ("12", "34")],
+    ],
+)
+def test_work_that_may_be_in_another_row_is_not_counted_as_0(folder, grade, first, second):
+    grade("hw1", {f"{name}.ipynb": work() for name in first})
+    grade("hw2", {f"{name}.ipynb": work() for name in second})
+    assert sorted(term(folder)) == 2 * [["100", "unmatched", ""]] + 2 * [["unmatched", "100", ""]]
+
+
+def test_a_removal_holds_when_a_later_download_still_lists_them(folder, grade):
+    for name in ("hw1", "hw2"):
+        grade(name, {"a.ipynb": work(), "test student/": b""})
+        if name == "hw1":
+            course("remove", "Test Student")
+    assert term(folder) == [["100", "100", "100"]]

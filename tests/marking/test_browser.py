@@ -43,11 +43,10 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
-def require_accessible(page):
-    for scheme in ("dark", "light"):
-        page.emulate_media(color_scheme=scheme)
-        results = Axe().run(page)
-        assert not results.violations_count, results.generate_report()
+def require_accessible(page, scheme="light"):
+    page.emulate_media(color_scheme=scheme)
+    results = Axe().run(page)
+    assert not results.violations_count, results.generate_report()
 
 
 def test_a_weeks_marking(marker, browser, start):
@@ -89,6 +88,7 @@ def test_a_weeks_marking(marker, browser, start):
             press(page, "c")
             page.keyboard.type("Give a figure.")
             press(page, "Enter")
+            require_accessible(page, "dark")
             require_accessible(page)
         else:
             press(page, "q")

@@ -5,7 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from lecture_utils.teaching.course import Course
 from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.mark import serve_marking_page
 from lecture_utils.teaching.marking.rubric import parse_rubric
 from tests.gradebook.marker import MODEL_ANSWER, RUBRIC, TOKEN, read_rows, type_in, work
 
@@ -153,3 +155,24 @@ def test_one_step_writes_the_uploads_and_never_runs_a_notebook(marker, client):
     marker.hand_in({"late_12_902_x.ipynb": work()})
     assert "Run `course grade`" in finish()
     assert marker.ran == ["alone_11"]
+
+
+def test_stopping_the_page_writes_new_marks_but_spares_a_current_upload(
+    marker, client, monkeypatch
+):
+    def serve_and_stop():
+        serve_marking_page(marker.out, Course(marker.out), None, None, False, print)
+
+    stopped = SimpleNamespace(run=lambda: None)
+    monkeypatch.setattr(
+        "waitress.create_server", lambda app, sockets: sockets[0].close() or stopped
+    )
+    give(client, 4, ticks={"one each for a cost.": 3})
+    serve_and_stop()
+    assert read_rows(marker.out / "grades.csv")[0]["total"] == "9"
+    assert "come to 3, and your marker set the mark to 4" in marker.page("feedback/alone_11.html")
+    give(client, 5)
+    (marker.out.parent / "export.csv").write_bytes(EXPORT)
+    marker.grade(gradebook=marker.out.parent / "export.csv")
+    serve_and_stop()
+    assert (marker.out / "upload.csv").exists()

@@ -24,6 +24,7 @@ def write_outputs(
     with store.transaction(read_only=True):
         grades, outline = read_grades(store), read_outline(store)
         stems, notices = file_stems(read_students(store)), to_do(store, grades)
+        revision = store.revision()
     table = grade_table(grades, outline, read_deadline(store).has_penalty)
     replace_table(store, store.out / "grades.csv", table)
     notices += _write_upload(store, grades, export, overwrite_lms_grades)
@@ -33,7 +34,13 @@ def write_outputs(
         to_read = [grade for grade in grades if grade.written]
         page = render_page("written.html", outline=outline, grades=to_read)
         write_file(store.out / "written.html", page)
+    store.save_settings(written_revision=revision)
     return grades, notices
+
+
+def are_outputs_current(store: Store) -> bool:
+    """Whether the files already hold every mark and allowance."""
+    return store.setting("written_revision") == store.revision()
 
 
 def _write_upload(

@@ -74,7 +74,10 @@ def _answer(grade: Grade, question: str, outline: Outline) -> list[Piece] | str:
 
 
 def _remark(mark: Mark) -> str:
-    """So that a 0 never comes without a word."""
+    """A sentence for a mark that its ticked lines do not explain."""
+    ticked, given = format_points(sum(mark.ticks.values())), format_points(mark.points)
+    if mark.ticks and given and given != ticked:
+        return f"These lines come to {ticked}, and your marker set the mark to {given}."
     is_bare = mark.points == 0 and not mark.comment
     return "This met none of the points that the question asked for." if is_bare else ""
 

@@ -19,7 +19,8 @@ def grade_table(grades: list[Grade], outline: Outline, has_penalty: bool) -> Tab
         points = {
             "score": grade.score,
             "max_score": outline.max_score,
-            **{name: each.points for name, each in [*questions.items(), *grade.written.items()]},
+            **{name: result.points for name, result in questions.items()},
+            **{name: entry.points for name, entry in grade.written.items()},
             "penalty": grade.penalty,
             "total": grade.total,
             "max_total": outline.max_total,

@@ -1,6 +1,7 @@
 """term.csv, with everyone's weighted total, and term.html, which shows the lasting mistakes."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +14,9 @@ from lecture_utils.teaching.feedback.class_report import counted_results
 from lecture_utils.teaching.feedback.rendering import render_page
 from lecture_utils.teaching.feedback.tables import replace_table
 from lecture_utils.teaching.files import write_file
+from lecture_utils.teaching.gradebook.members import Member
 from lecture_utils.teaching.gradebook.store import open_store
-from lecture_utils.teaching.gradebook.term import Member, Term, read_term
+from lecture_utils.teaching.gradebook.term import Term, read_term
 from lecture_utils.teaching.messages import listing
 from lecture_utils.teaching.spreadsheets import Row, Table, format_points
 
@@ -36,7 +38,7 @@ def write_term(course: Course, out: Path) -> list[str]:
     term = read_term(course)
     if not term.assignments:
         raise CourseError("No [[assignment]] of course.toml has been graded yet.")
-    members = [member for member in term.members if member.grades]  # The rest were removed.
+    members = [member for member in term.members if not member.is_removed]
     with open_store(out) as store:  # It remembers the table, so as to notice anyone's typing.
         replace_table(store, out / "term.csv", _table(term, members))
     shares = {
@@ -58,12 +60,17 @@ def write_term(course: Course, out: Path) -> list[str]:
     ]
     if waiting := [member.student.full_name for member in members if term.total(member) is None]:
         notices.append(listing("These have no total yet:", waiting))
+    if any(member.standing(each) == "unmatched" for member in members for each in term.assignments):
+        notices.append(
+            'Where a cell says "unmatched", the student\'s work may be in another row. Grade each '
+            "assignment with --gradebook or --roster, or name a student's files alike each week."
+        )
     return notices
 
 
 def _table(term: Term, members: list[Member]) -> Table:
     headings = {
-        each.name: f"{each.name} (% of weight {format_points(each.weight)})"
+        each.name: f"{each.name} (%, weight {format_points(each.weight)})"
         for each in term.assignments
     }
     rows = []
@@ -126,6 +133,11 @@ def _link(course: Course, entry: Misconception) -> str | None:
     """The section on the course's site or, with no site, the lecture on this computer."""
     lecture = next((unit.lecture for unit in course.units if unit.number == entry.lecture), None)
     if not lecture or not course.site_url:
-        return lecture and lecture.as_uri()
-    anchor = re.sub(r"[^a-z0-9]+", "-", entry.section.lower().replace("’", "")).strip("-")
-    return f"{course.site_url}/lectures/{lecture.stem}.html#{anchor.lstrip('0123456789-')}"
+        return lecture.as_uri() if lecture else None
+    return f"{course.site_url}/lectures/{lecture.stem}.html#{anchor_of(entry.section)}"
+
+
+def anchor_of(heading: str) -> str:
+    """The id that the site gives a section. Its own tool for this may not be installed."""
+    plain = unicodedata.normalize("NFKD", heading.lower()).encode("ascii", "ignore").decode()
+    return re.sub(r"[^a-z0-9]+", "-", plain).lstrip("0123456789-").rstrip("-")

@@ -5,9 +5,10 @@ from pathlib import Path
 from lecture_utils.teaching.course import Course
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.gradebook.allowances import allow
+from lecture_utils.teaching.gradebook.members import members_called
 from lecture_utils.teaching.gradebook.store import open_store
 from lecture_utils.teaching.gradebook.students import read_students, students_called
-from lecture_utils.teaching.gradebook.term import members_called, read_term
+from lecture_utils.teaching.gradebook.term import read_term
 from lecture_utils.teaching.messages import listing
 
 

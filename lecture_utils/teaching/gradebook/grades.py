@@ -152,7 +152,7 @@ def read_grades(store: Store, only: str = "", deadline: Deadline | None = None) 
         for name, entries in _entries(tasks, read_latest(store, only)).items():
             student, allowance = students[name], allowances.get(name, Allowance())
             if only or not allowance.is_removed:
-                result = student.work and store.result(student.work.result_key)
+                result = store.result(student.work.result_key) if student.work else None
                 lateness = deadline.lateness(student, allowance)
                 grades.append(Grade(student, result, entries, allowance, lateness, max_total))
     return sorted(grades, key=lambda grade: grade.name.casefold())
@@ -161,7 +161,7 @@ def read_grades(store: Store, only: str = "", deadline: Deadline | None = None) 
 def _entries(tasks: dict[str, Task], latest: dict[str, Change]) -> dict[str, dict[str, Entry]]:
     """The current tasks, by student and question. `tasks` has the past ones first."""
     entries: dict[str, dict[str, Entry]] = defaultdict(dict)
-    given_before = {}
+    given_before: dict[tuple[str, str], float] = {}
     for ref, task in tasks.items():
         change, key = latest.get(ref, Change()), (task.student, task.question)
         if task.is_current:

@@ -38,7 +38,9 @@ def record_run(
     tasks: list[Task] = []
     for name, student in students.items():
         handed_in = submissions.get(name)
-        student.work = handed_in and _work(store, student, handed_in, result_keys[name], zone)
+        student.work = (
+            _work(store, student, handed_in, result_keys[name], zone) if handed_in else None
+        )
         tasks += tasks_for(student, results.get(name), outline)
     similar = _similar_work(exercise, students, results)
 

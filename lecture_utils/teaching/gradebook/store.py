@@ -47,6 +47,11 @@ class Store:
             for name, value in values.items():
                 self.execute("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
 
+    def revision(self) -> int:
+        """A number that grows with every mark and allowance that is saved."""
+        counts = "SELECT (SELECT count(*) FROM changes) + (SELECT count(*) FROM allowances)"
+        return self.execute(counts).fetchone()[0]
+
     def result(self, key: str) -> Autograded:
         """The result stored under this key."""
         (stored,) = self.execute("SELECT result FROM results WHERE key = ?", [key]).fetchone()

@@ -38,11 +38,7 @@ WriteUploads = Callable[[Path | None, str | None], list[str]]
 def make_app(out: Path, token: str, write_uploads: WriteUploads) -> Flask:
     """The page for one output folder. `write_uploads` takes an LMS's export and its column."""
     app = Flask(__name__)
-    app.config.update(
-        TRUSTED_HOSTS=["127.0.0.1", "localhost"],
-        MAX_CONTENT_LENGTH=MAX_TABLE_BYTES,
-        HAS_UNWRITTEN_CHANGES=False,
-    )
+    app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=MAX_TABLE_BYTES)
     templates = load_templates("lecture_utils.teaching.marking")
     templates.globals.update(link=partial(url_for, token=token), url_for=url_for)
     one_at_a_time = threading.Lock()
@@ -59,7 +55,6 @@ def make_app(out: Path, token: str, write_uploads: WriteUploads) -> Flask:
     def editing() -> Iterator[Store]:
         with open_store(out) as store, store.transaction():
             yield store
-        app.config["HAS_UNWRITTEN_CHANGES"] = True
 
     @app.before_request
     def require_token() -> None:
@@ -144,12 +139,11 @@ def make_app(out: Path, token: str, write_uploads: WriteUploads) -> Flask:
             if (sent := request.files.get("export")) is not None:
                 is_workbook = (sent.filename or "").lower().endswith(".xlsx")
                 sent.save(export := Path(folder, "export.xlsx" if is_workbook else "export.csv"))
-            app.config["HAS_UNWRITTEN_CHANGES"] = False
             try:
                 notices = write_uploads(export, request.form.get("column") or None)
             except CourseError as error:
-                app.config["HAS_UNWRITTEN_CHANGES"] = True
-                raise CourseError(str(error).replace(str(export), "the export")) from error
+                message = str(error).replace(str(export), "the export") if export else str(error)
+                raise CourseError(message.replace("with --column", "in the column box")) from error
         files = [name for name in _DOWNLOADS if (out / name).exists()]
         found = {"notices": notices, "files": files, "out": out.resolve()}
         return render("uploads.html", lambda store: found)
