@@ -28,7 +28,8 @@ def written_answer(question: str, additions: list[Addition], given: Given) -> li
 
 def is_too_long(pieces: list[Piece]) -> bool:
     """Whether the answer is past what the marking page can show."""
-    texts = [each.text for piece in pieces for each in (piece, *piece.outputs)]
+    texts = [piece.text for piece in pieces]
+    texts += [output.text for piece in pieces for output in piece.outputs]
     return sum(map(len, texts)) > MAX_ANSWER_CHARACTERS
 
 

@@ -26,7 +26,7 @@ _POINTS = re.compile(r"\((\d+(?:\.\d+)?) points?\)")
 # Anything that looks meant to be hidden. If one is left over, the notebook is refused.
 _STRAY_MARKER = re.compile(
     r"^[ \t]*(#+\s*(?i:(BEGIN|END)[\s_-]*(SOLUTION|HIDDEN))|#{2,}\s*(WRONG|RIGHT|RUBRIC)\b"
-    r"|%+question|[^`\n]*\b(BEGIN|END)[ _-]*(SOLUTION|HIDDEN|MARK SCHEME|RUBRIC|ANSWER)\b).*",
+    r"|%+question|([^\w`\n]*|[^`\n]*# *)(BEGIN|END)[ _-]*(SOLUTION|HIDDEN|MARK SCHEME|RUBRIC)\b).*",
     re.MULTILINE,
 )
 _FOR_THE_MARKER = re.compile(

@@ -17,6 +17,6 @@ def make_repeatable() -> None:
     # NumPy, `secrets` and `uuid` all draw on the system through one of these two names.
     os.urandom = random._urandom = stream.randbytes  # type: ignore
     random.Random.seed = seed  # type: ignore
-    random.seed = random._inst.seed  # type: ignore
+    random.seed = random._inst.seed
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
-from pandas.errors import ChainedAssignmentError
+from pandas.errors import ChainedAssignmentError  # type: ignore[attr-defined]
 
 from lecture_utils import checks
 from lecture_utils.checks.keys import Probe
