@@ -60,7 +60,7 @@ SETTINGS = [
 
 def pick(rng: Generator, options: Sequence[T]) -> T:
     """One of the options, each as likely as the next."""
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def between(rng: Generator, low: float, high: float, step: float = 1) -> Any:

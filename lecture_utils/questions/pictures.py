@@ -15,6 +15,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Rectangle
 from PIL import Image
 
@@ -22,7 +23,7 @@ from lecture_utils.plots.style import INK, MUTED, line_style
 from lecture_utils.questions.figures import Axis, Chart, Matrix
 
 WIDTH = 420  # In CSS pixels. The picture has more, so that it prints sharply.
-_STYLE = ["default", {"font.size": 12, "text.parse_math": False, "axes.edgecolor": MUTED}]
+_STYLE: Any = ["default", {"font.size": 12, "text.parse_math": False, "axes.edgecolor": MUTED}]
 _MARKERS = "os^D"
 
 
@@ -48,7 +49,8 @@ class _Frame:
 
 
 def _new_axes(height: float) -> Axes:
-    return Figure(figsize=(5, height), dpi=130, layout="constrained").subplots()
+    room_for_markers = ConstrainedLayoutEngine(w_pad=0.1)
+    return Figure(figsize=(5, height), dpi=130, layout=room_for_markers).subplots()
 
 
 def _ticks(axis: Axis) -> tuple[list[float], list[str]]:
@@ -69,7 +71,9 @@ def _chart_frame(x: Axis, y: Axis, names: tuple[str, ...], diagonal: bool, joine
             ax.plot([0, 1], [0, 1], color=MUTED, linestyle=":")
         lines: list[Artist] = []
         for number, name in enumerate(names):
-            look = line_style(number) | ({} if joined else {"linestyle": "none"})
+            look = line_style(number)
+            if not joined:
+                look["linestyle"] = "none"
             lines += ax.plot([], [], label=name, marker=_MARKERS[number % 4], markersize=7, **look)
         ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1.01), ncols=2, frameon=False)
         return _Frame(ax, lines)

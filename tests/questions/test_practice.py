@@ -80,6 +80,15 @@ def test_every_kind_fits_a_phone_and_accepts_its_answer(page):
     expect(page.locator(".progress")).to_have_text("7 of 7 right")
 
 
+def test_a_run_of_misses_still_reaches_every_question(page):
+    kinds = set()
+    for _ in range(2 * len(QUESTIONS)):
+        kinds.add(page.locator(".title").inner_text().split(" · ")[1])
+        press(page, "Show the solution")
+        press(page, "Next question")
+    assert kinds == {question.kind for question in QUESTIONS}
+
+
 def test_a_new_version_has_new_numbers(page):
     before = page.locator(".prompt").inner_text()
     press(page, "Show the solution")

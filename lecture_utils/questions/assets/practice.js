@@ -43,8 +43,10 @@ function remember(changes) {
 const stateOf = (asked) => progress[asked.name]?.state ?? "new";
 
 let queue, question, version, isFirstTry;
+const returned = new Set(); // Once a round, or a run of misses would hide the other questions.
 
 function newRound() {
+  returned.clear();
   const isMixed = questions.some((asked) => asked.lecture !== questions[0].lecture);
   const urgency = { missed: 0, new: 1, right: 2 };
   return questions
@@ -127,8 +129,10 @@ function verdictHtml(answer) {
 function settle(isRight) {
   if (!isFirstTry) return;
   isFirstTry = false;
-  queue = queue.filter((asked) => asked !== question);
-  if (!isRight) queue.splice(RETURNS_AFTER, 0, question);
+  if (!isRight && !returned.has(question)) {
+    returned.add(question);
+    queue.splice(RETURNS_AFTER, 0, question);
+  }
   remember({ state: isRight ? "right" : "missed", dealt: question.versions.indexOf(version) + 1 });
 }
 
@@ -159,9 +163,7 @@ form.elements.again.onclick = () => {
   find(".title").focus();
 };
 form.elements.next.onclick = () => {
-  if (!queue.some((asked) => asked !== question)) {
-    queue = newRound().filter((asked) => asked !== question);
-  }
+  if (queue.length === 0) queue = newRound().filter((asked) => asked !== question);
   deal(queue.shift() ?? question);
   find(".title").focus();
 };

@@ -31,7 +31,7 @@ def mean_squared_error(rng: Generator) -> Version:
     """Mean squared error from five predictions."""
     truth = rng.integers(20, 60, 5)
     errors = rng.integers(-7, 8, 5)
-    mse = np.mean(errors**2)
+    mse = float(np.mean(errors**2))
     rows = {"Row": range(1, 6), "Outcome": truth.tolist(), "Prediction": (truth - errors).tolist()}
     return Version(
         f"""
@@ -46,7 +46,7 @@ def mean_squared_error(rng: Generator) -> Version:
             {
                 "errors-not-squared": np.abs(errors).mean(),
                 "errors-cancel": errors.mean() ** 2,
-                "total-for-mean": np.sum(errors**2),
+                "total-for-mean": 5 * mse,
             },
             decimals=1,
         ),

@@ -274,7 +274,7 @@ def audit_auc_code(rng: Generator) -> Version:
         "auc-ties": "np.mean([a > b for a in p[truth == 1] for b in p[truth == 0]])",
     }[audit.flaw]
     rows = {
-        "p": grades,
+        "p": grades.tolist(),
         setting.negative.capitalize(): negatives,
         setting.positive.capitalize(): positives,
     }
