@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, TypedDict
 from urllib.parse import quote
 
+from lecture_utils.checks.saved_notebook import written_answers
+
 RECORD = ".course.json"  # The topics in a student's folder, and what each file held at first.
 TABLE_CELL = "contents-table"
 
 _CHECK_CELL = re.compile(r'^check\("(q\w+)"\)', re.MULTILINE)
 _VERDICT = re.compile(r"^([✓•✗○]) (q\w+):", re.MULTILINE)
-_UNWRITTEN = re.compile(r"\*\*Your answer to question \w+:\*\*|\*Double-click here.*?answer\.\*")
 
 
 class Handout(TypedDict):
@@ -92,10 +93,7 @@ def _answered(cells: list[dict[str, Any]]) -> dict[str, bool]:
         for mark, question in _VERDICT.findall(printed):
             if question in answered:
                 answered[question] = mark in "✓•"
-    for cell in cells:
-        if cell.get("id", "").startswith("answer-"):
-            answered[cell["id"]] = bool(_UNWRITTEN.sub("", "".join(cell["source"])).strip())
-    return answered
+    return answered | {question: bool(text) for question, text in written_answers(cells).items()}
 
 
 def digest(content: bytes) -> str:

@@ -29,7 +29,7 @@ def find_notebook(variables: dict[str, Any], exercise: str) -> SavedNotebook | N
     if colab := sys.modules.get("google.colab._message"):
         with suppress(colab.MessageError):
             if reply := colab.blocking_request("get_ipynb", timeout_sec=10):
-                return SavedNotebook(None, _answers(reply["ipynb"]["cells"]))
+                return SavedNotebook(None, written_answers(reply["ipynb"]["cells"]))
         return None
     copies = {
         path: cells for path in Path.cwd().glob("*.ipynb") if (cells := _read(path, exercise))
@@ -38,7 +38,7 @@ def find_notebook(variables: dict[str, Any], exercise: str) -> SavedNotebook | N
     opened = variables.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME", "")
     opened = variables.get("__session__") or opened
     found = [path for path in copies if path.name == Path(opened).name] or list(copies)
-    return SavedNotebook(found[0], _answers(copies[found[0]])) if len(found) == 1 else None
+    return SavedNotebook(found[0], written_answers(copies[found[0]])) if len(found) == 1 else None
 
 
 def _read(path: Path, exercise: str) -> list[Any]:
@@ -51,7 +51,8 @@ def _read(path: Path, exercise: str) -> list[Any]:
         return []
 
 
-def _answers(cells: list[Any]) -> dict[str, str]:
+def written_answers(cells: list[Any]) -> dict[str, str]:
+    """What is typed in each written question's answer cell, by the question's name."""
     answers: dict[str, str] = {}
     for cell in cells:
         text = "".join(cell["source"])

@@ -7,6 +7,7 @@ from datetime import datetime, time, timedelta, tzinfo
 from pathlib import Path
 
 from lecture_utils import paths
+from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.toml_tables import Table, read_toml
 
 COURSE_FILE = "course.toml"
@@ -86,6 +87,9 @@ def read_course(folder: Path = Path()) -> Course:
     """The course that the folder's `course.toml` describes or, with no such file, all of ours."""
     folder = folder.resolve()
     if not (folder / COURSE_FILE).exists():
+        for path in folder.glob("[Cc]ourse.[Tt][Oo][Mm][Ll]*"):  # Notepad adds .txt, unseen.
+            if path.name.lower() in (COURSE_FILE, f"{COURSE_FILE}.txt"):
+                raise CourseError(f"Rename {path} to {COURSE_FILE}.")
         return Course(folder, units=standard_units())
     with read_toml(folder / COURSE_FILE) as top:
         zone, late = top.timezone("timezone"), _late_rule(top, LateRule())

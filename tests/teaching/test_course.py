@@ -60,6 +60,12 @@ def test_a_late_rule(hours, share):
     assert LateRule(10, grace_hours=1, max_days=3).penalty(timedelta(hours=hours)) == share
 
 
+def test_a_file_that_notepad_renamed_is_not_ignored(tmp_path):
+    (tmp_path / "course.toml.txt").touch()
+    with pytest.raises(CourseError, match="Rename"):
+        read_course(tmp_path)
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

@@ -14,9 +14,11 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from typer.testing import CliRunner
 
 from lecture_utils import paths
 from lecture_utils.teaching.course import read_course
+from lecture_utils.teaching.delivery import commands
 from lecture_utils.teaching.delivery.material import Material, current_material
 from lecture_utils.teaching.delivery.release import FOLDER, make_release, write_release
 from lecture_utils.teaching.delivery.starting_file import write_starting_file
@@ -26,7 +28,7 @@ from lecture_utils.teaching.exercises.solution import is_solution
 from lecture_utils.teaching.files import zip_bytes
 from lecture_utils.teaching.publishing import publish_course
 from tests.exercises.homework import ALARMS, ANSWERS, RUBRIC, write_homework
-from tests.publishing.inspection import broken_links
+from tests.publishing.inspection import broken_links, parse
 
 TITLE = "R&D <b>301</b> *stats*"
 TERM = f"""
@@ -120,7 +122,7 @@ def test_the_site_has_the_schedule_and_no_dead_link(site):
     assert broken_links(site) == []
     page = BeautifulSoup((site / "index.html").read_bytes(), "html.parser")
     assert page.article.h1.text.startswith(TITLE) and not page.select("b")
-    assert "Homework 1 due Mon 18 Jan, 23:59 UTC" in page.article.text
+    assert "Homework 1 due Mon 18 Jan 2027, 23:59 UTC" in page.article.text
     assert "3. Two kinds of error" in page.article.text
 
 
@@ -201,6 +203,19 @@ def test_it_replaces_an_earlier_release_but_nothing_else(folder, release, zipped
         with pytest.raises(CourseError, match=words):
             write_release(release, out)
     assert contents(download) == {"Student 007.ipynb": b"work"}
+
+
+def test_from_a_folder_below_it_does_not_release_everything(folder, monkeypatch):
+    monkeypatch.chdir(folder / "talks")
+    result = CliRunner().invoke(commands.app, ["release", "--out", "all.zip"])
+    assert "Run this command there" in str(result.exception)
+
+
+def test_only_our_lectures_have_a_practice_set(site):
+    has_one = [
+        path.stem for path in site.glob("lectures/*.html") if parse(path).select("#practice")
+    ]
+    assert has_one == ["02_accuracy"]
 
 
 def test_a_solution_is_refused_as_a_lecture(tmp_path):

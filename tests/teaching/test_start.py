@@ -181,6 +181,20 @@ def test_the_grader_sees_a_released_exercise_as_its_plain_edition(site):
         assert read_submission(released) == read_submission(edition.read_bytes())
 
 
+def test_the_first_cell_fetches_missing_data_and_names_what_it_cannot_get(tmp_path, monkeypatch):
+    (tmp_path / "site/exercises/my data").mkdir(parents=True)
+    for name in "a.csv", "my data/b.csv":
+        (tmp_path / "site/exercises" / name).write_text("ours")
+    (tmp_path / "a.csv").write_text("mine")
+    monkeypatch.chdir(tmp_path)
+    cell = first_cell(
+        (tmp_path / "site").as_uri(), "exercises", ["a.csv", "my data/b.csv", "c.csv"]
+    )
+    with pytest.raises(ConnectionError, match=r"Cannot fetch exercises/c\.csv"):
+        exec(cell.source, {})
+    assert [Path(name).read_text() for name in ("a.csv", "my data/b.csv")] == ["mine", "ours"]
+
+
 def test_with_no_site_the_first_cell_says_what_to_do(monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     with pytest.raises(ModuleNotFoundError, match=r"Put the \.whl file"):

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lecture_utils.teaching.errors import CourseError
+
 if TYPE_CHECKING:
     from lecture_utils.teaching.delivery.material import Material
 
@@ -91,8 +93,12 @@ def release(
 
 
 def _material(solutions: list[Path], as_of: datetime | None) -> "Material":
+    from lecture_utils.teaching.course import COURSE_FILE
     from lecture_utils.teaching.delivery.material import current_material
 
+    above = [folder for folder in Path.cwd().parents if (folder / COURSE_FILE).exists()]
+    if above and not Path(COURSE_FILE).exists():  # Every week's work would go out at once.
+        raise CourseError(f"Your {COURSE_FILE} is in {above[0]}. Run this command there.")
     material = current_material(solutions, as_of.date() if as_of else None)
     for notice in material.notices:
         typer.echo(notice)

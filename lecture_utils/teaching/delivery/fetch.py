@@ -1,12 +1,13 @@
 """The code of every student notebook's first cell. It can use only the standard library."""
 
 
-def _fetch_course(site: str, folder: str, data_files: list[str]) -> None:
+def _fetch_course(site_url: str, folder: str, data_files: list[str]) -> None:
     import atexit
     import importlib.util
     import io
     import pathlib
     import shutil
+    import site
     import subprocess
     import sys
     import tempfile
@@ -16,22 +17,27 @@ def _fetch_course(site: str, folder: str, data_files: list[str]) -> None:
 
     def download(path: str) -> bytes:
         try:
-            return urllib.request.urlopen(f"{site}/{urllib.parse.quote(path)}", timeout=30).read()
+            address = f"{site_url}/{urllib.parse.quote(path)}"
+            return urllib.request.urlopen(address, timeout=30).read()
         except OSError as error:
-            problem = f"Cannot fetch {path} from {site} ({error})."
+            problem = f"Cannot fetch {path} from {site_url} ({error})."
         raise ConnectionError(f"{problem} Check your connection, and run this cell again.")
 
     if not importlib.util.find_spec("lecture_utils"):
         # The wheel is unzipped and not installed, so no library that is in use gets replaced.
-        wheel = urllib.parse.unquote(download("requirements.txt").decode().split("/")[-1].strip())
+        wheel = urllib.parse.unquote(download("requirements.txt").split(b"/")[-1].strip())
+        if not wheel.endswith(".whl"):
+            raise ConnectionError(f"{site_url} did not send the course. Does it ask for a login?")
         unzipped = tempfile.mkdtemp()
         atexit.register(shutil.rmtree, unzipped, ignore_errors=True)
         zipfile.ZipFile(io.BytesIO(download(wheel))).extractall(unzipped)
-        needed = ["jinja2", "matplotlib", "pandas", "seaborn", "sklearn", "statsmodels"]
-        missing = [name for name in needed if not importlib.util.find_spec(name)]
-        if names := [name.replace("sklearn", "scikit-learn") for name in missing]:
+        needed = {name: name for name in ("jinja2", "seaborn", "statsmodels", "tqdm")}
+        needed |= {"markdown_it": "markdown-it-py", "sklearn": "scikit-learn"}
+        if names := [needed[module] for module in needed if not importlib.util.find_spec(module)]:
             print("Installing", ", ".join(names))
             subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *names], check=True)
+            if site.ENABLE_USER_SITE:  # On a shared machine, pip may have had to install there.
+                site.addsitedir(site.getusersitepackages())
             importlib.invalidate_caches()
         sys.path.append(unzipped)
 

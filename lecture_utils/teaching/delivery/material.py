@@ -177,5 +177,5 @@ def _is_out(release: datetime | None, now: datetime) -> bool:
 
 
 def _when(moment: datetime) -> str:
-    day = f"{moment:%a} {moment.day} {moment:%b}"
+    day = f"{moment:%a} {moment.day} {moment:%b %Y}"
     return day if moment.time() == time.min else f"{day}, {moment:%H:%M %Z}"

@@ -9,8 +9,12 @@ from urllib.parse import quote
 import nbformat
 from jinja2 import Environment, FileSystemLoader
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
+from lecture_utils import paths
 from lecture_utils.contents import Handout, Topic, as_text
+from lecture_utils.questions import practice
+from lecture_utils.questions.bank import course_questions
 from lecture_utils.teaching.delivery.material import Material, Outline
 from lecture_utils.teaching.delivery.release import FOLDER, Release, laptop_directions
 from lecture_utils.teaching.delivery.student_files import CONTENTS
@@ -79,7 +83,7 @@ def exercise_page(exercise: Handout, place: str, material: Material, copy: bytes
 def lecture_page(
     notebook: NotebookNode, topic: Topic, place: str, outline: Outline, copy: bytes
 ) -> NotebookNode:
-    """The lecture without its speaker notes, marked up for myst-nb."""
+    """The lecture without its speaker notes and with its practice set, marked up for myst-nb."""
     links = {"Open the slides": f"../slides/{posixpath.basename(_page(place))}"}
     links |= {e["label"]: f"../{_page(e['place'])}" for e in topic["exercises"] if e["place"]}
     notebook.cells = [cell for cell in notebook.cells if slide_type(cell) != "notes"]
@@ -92,6 +96,11 @@ def lecture_page(
             cell.metadata["mystnb"] = {"image": {"alt": cell.metadata["alt"]}}
         if cell.cell_type == "markdown":
             cell.source = _CHECK_IN.sub(r'<div class="check-in">\n\n\g<0>\n\n</div>', cell.source)
+    is_ours = (paths.LECTURES / posixpath.basename(place)).exists()
+    number = topic["number"]
+    if is_ours and number and number in {question.lecture for question in course_questions()}:
+        text = _fill("practice.md.j2", number=number, html=practice(number, seed=0).html)
+        notebook.cells.append(new_markdown_cell(text, id="practice-set"))
     return notebook
 
 

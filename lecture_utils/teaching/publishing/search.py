@@ -83,11 +83,11 @@ def _term(node: nodes.Element, text: str) -> str:
 
 
 def _is_hidden_or_part(node: nodes.Element) -> bool:
-    """Whether it lies in a table's row, a cell's output or a list of pages."""
+    """Whether it lies in a table's row, a cell's output, a list of pages or a practice set."""
     while node := node.parent:
         if isinstance(node, nodes.row | addnodes.compact_paragraph):
             return True
-        if {"cell_output", "toctree-wrapper"} & set(node.get("classes", [])):
+        if {"cell_output", "toctree-wrapper"} & set(node["classes"]) or "practice" in node["ids"]:
             return True
     return False
 
