@@ -23,6 +23,7 @@ class Handout(TypedDict):
     label: str
     place: str | None
     note: str
+    introduction: str
 
 
 class Topic(TypedDict):
@@ -30,7 +31,6 @@ class Topic(TypedDict):
 
     number: int | None
     title: str
-    question: str
     date: str
     lecture: Handout | None
     exercises: list[Handout]

@@ -113,7 +113,7 @@ def test_only_what_is_out_is_in_the_zip_the_wheel_and_the_site(release, zipped, 
 
 def test_the_lecturer_hears_what_is_held_back_or_forgotten(release):
     said = "\n".join(release.material.notices)
-    assert "Exercise 2 is held back until Mon 15 Feb" in said
+    assert "Held back until Mon 15 Feb 2027: Exercise 2" in said
     assert "hw2.ipynb is not in course.toml" in said
     assert "mentions data/private.csv" in said
 

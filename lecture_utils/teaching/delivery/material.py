@@ -38,13 +38,27 @@ class Material:
     files: dict[str, bytes] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
 
-    def add(self, source: Source) -> None:
-        """Add a notebook with its data."""
+    def add(self, source: Source, label: str, note: str = "") -> Handout:
+        """Add a notebook with its data, and give its entry for the outline."""
         self.outline["data"][source.place] = list(source.data)
+        self.notices += source.notices
         data = {f"{source.folder}/{name}": content for name, content in source.data.items()}
         for place, content in {source.place: source.content, **data}.items():
             if self.files.setdefault(place, content) != content:
                 raise CourseError(f"Two different files would both be released as {place}.")
+        return Handout(
+            title=source.title,
+            label=label,
+            place=source.place,
+            note=note,
+            introduction=source.introduction,
+        )
+
+    def hold_back(self, name: str, label: str, until: datetime) -> Handout:
+        """The entry for a notebook that is not out yet."""
+        self.notices.append(f"Held back until {_when(until)}: {name}")
+        note = f"from {_when(until)}"
+        return Handout(title=name, label=label, place=None, note=note, introduction="")
 
 
 def current_material(solutions: list[Path] | None = None, day: date | None = None) -> Material:
@@ -83,13 +97,17 @@ def select(course: Course, now: datetime) -> Material:
         )
     )
     rows = _rows(course)
-    out = [task for _, tasks in rows for task in tasks if _is_out(task.release, now)]
+    out = [task for _, tasks in rows for task in tasks if (task.release or now) <= now]
     with ThreadPoolExecutor(2) as pool:  # Each of a lecturer's solutions runs in its own process.
         built = pool.map(lambda task: exercise_source(task.solution, task.for_credit), out)
         editions = dict(zip(out, built, strict=True))
     for unit, tasks in rows:
+        lecture = _lecture(material, unit.lecture, unit, now) if unit.lecture else None
         exercises = [_exercise(material, task, editions.get(task), unit) for task in tasks]
-        material.outline["topics"].append(_topic(material, unit, exercises, now))
+        heading, day = (lecture or exercises[0])["title"], _when(unit.date) if unit.date else ""
+        material.outline["topics"].append(
+            Topic(number=unit.number, title=heading, date=day, lecture=lecture, exercises=exercises)
+        )
     material.notices += _left_out(course)
     return material
 
@@ -114,46 +132,23 @@ def _rows(course: Course) -> list[tuple[Unit, list[Assignment]]]:
     return rows + [(Unit(None, None, None), [task]) for task in unplaced]
 
 
-def _topic(material: Material, unit: Unit, exercises: list[Handout], now: datetime) -> Topic:
-    heading, question, lecture = "", "", None
-    if unit.lecture:
-        notebook = read_notebook(unit.lecture)
-        heading = title(notebook) or unit.lecture.stem
-        lecture = Handout(title=heading, label="Lecture", place=None, note="")
-        if unit.release and not _is_out(unit.release, now):
-            lecture["note"] = f"from {_when(unit.release)}"
-            material.notices.append(f"{heading} is held back until {_when(unit.release)}.")
-        else:
-            source = lecture_source(unit.lecture, unit.files)
-            material.add(source)
-            material.notices += source.notices
-            lecture["place"] = source.place
-            opening = next((cell.source for cell in notebook.cells if heading in cell.source), "")
-            question = opening.strip().partition("\n")[2].strip().partition("\n\n")[0]
-    return Topic(
-        number=unit.number,
-        title=heading or exercises[0]["title"],
-        question=question,
-        date=_when(unit.date) if unit.date else "",
-        lecture=lecture,
-        exercises=exercises,
-    )
+def _lecture(material: Material, path: Path, unit: Unit, now: datetime) -> Handout:
+    if unit.release and unit.release > now:
+        return material.hold_back(title(read_notebook(path)), "Lecture", unit.release)
+    return material.add(lecture_source(path, unit.files), "Lecture")
 
 
 def _exercise(material: Material, task: Assignment, source: Source | None, unit: Unit) -> Handout:
-    is_the_units = unit.exercise and unit.exercise.name == task.solution.name
     label = task.name
     if label == task.solution.stem:  # The lecturer gave it no name.
-        numbered = f"Exercise {unit.number}" if unit.number is not None else "Exercise"
-        label = numbered if is_the_units or not unit.lecture else source.title if source else label
-    if not source:
-        assert task.release
-        name = task.name if label == "Exercise" else label
-        material.notices.append(f"{name} is held back until {_when(task.release)}.")
-        return Handout(title=name, label=label, place=None, note=f"from {_when(task.release)}")
-    material.add(source)
-    note = f"due {_when(task.due)}" if task.due else ""
-    return Handout(title=source.title, label=label, place=source.place, note=note)
+        if unit.exercise and unit.exercise.name == task.solution.name:
+            label = "Exercise" if unit.number is None else f"Exercise {unit.number}"
+        elif source:
+            label = source.title if unit.lecture else "Exercise"
+    if source:
+        return material.add(source, label, f"due {_when(task.due)}" if task.due else "")
+    assert task.release
+    return material.hold_back(task.name if label == "Exercise" else label, label, task.release)
 
 
 def _left_out(course: Course) -> list[str]:
@@ -170,10 +165,6 @@ def _left_out(course: Course) -> list[str]:
         for path in sorted(own)
         if not (path.is_relative_to(paths.LECTURES.parent) and path.name[:2].isdecimal())
     ]
-
-
-def _is_out(release: datetime | None, now: datetime) -> bool:
-    return release is None or release <= now
 
 
 def _when(moment: datetime) -> str:

@@ -1,12 +1,14 @@
 """Read one lecture or exercise, ours or a lecturer's, with the data files that go with it."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from lecture_utils import paths
 from lecture_utils.teaching.course import COURSE_FILE
+from lecture_utils.teaching.delivery.links import relink
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises.solution import is_solution, load_exercise
 from lecture_utils.teaching.files import visible_files
@@ -20,9 +22,10 @@ class Source:
     folder: str
     name: str
     title: str
+    introduction: str
     content: bytes
     data: dict[str, bytes]
-    notices: list[str] = field(default_factory=list)
+    notices: list[str]
 
     @property
     def place(self) -> str:
@@ -51,7 +54,7 @@ def lecture_source(path: Path, files: tuple[Path, ...]) -> Source:
     ]
     listed = {file.relative_to(path.parent).as_posix(): file for file in files}
     data = {name: file.read_bytes() for name, file in (listed | (used if is_ours else {})).items()}
-    return Source("lectures", path.name, title(notebook), notebook_bytes(notebook), data, notices)
+    return _source("lectures", path, notebook, data, notices)
 
 
 def exercise_source(path: Path, for_credit: bool) -> Source:
@@ -71,7 +74,20 @@ def exercise_source(path: Path, for_credit: bool) -> Source:
             f"lacks. Copy it from notebooks/solutions to your folder, and name it in {COURSE_FILE} "
             "as the assignment's solution. Or set for_credit = false."
         )
-    return Source("exercises", path.name, title(edition), notebook_bytes(edition), data)
+    return _source("exercises", path, edition, data, [])
+
+
+def _source(
+    folder: str, path: Path, notebook: NotebookNode, data: dict[str, bytes], notices: list[str]
+) -> Source:
+    """The introduction is the paragraph under the title. Other pages quote it, without links."""
+    opening = next(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    paragraph = opening.strip().partition("\n")[2].strip().partition("\n\n")[0]
+    is_prose = not re.search(r"^[#|`]{2}|!\[|<img", paragraph)
+    words = relink(paragraph, "", lambda path: None) if is_prose else ""
+    return Source(
+        folder, path.name, title(notebook), words, notebook_bytes(notebook), data, notices
+    )
 
 
 def _data_in_use(path: Path, notebook: NotebookNode) -> dict[str, Path]:

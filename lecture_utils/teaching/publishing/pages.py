@@ -20,7 +20,7 @@ from lecture_utils.teaching.delivery.release import FOLDER, Release, laptop_dire
 from lecture_utils.teaching.delivery.student_files import CONTENTS
 from lecture_utils.teaching.exercises.solution import HEADING
 from lecture_utils.teaching.notebooks import slide_type
-from lecture_utils.teaching.publishing.links import launch_links, without_dead_links
+from lecture_utils.teaching.publishing.links import launch_links
 
 SITE = Path(__file__).parent / "site"
 ZIP_NAME = f"{FOLDER}.zip"
@@ -45,8 +45,7 @@ def front_page(material: Material, docs: list[str]) -> str:
     for topic in topics:
         begun = [part for first, part in _PARTS.items() if first <= (topic["number"] or 0)]
         part = "Schedule" if is_a_schedule else begun[-1] if begun else "From your lecturer"
-        question = without_dead_links(topic["question"], "notebooks/lectures", material)
-        parts.setdefault(part, []).append(topic | {"question": question})
+        parts.setdefault(part, []).append(topic)
     title, has_the_core = material.outline["title"], set(numbers) > _CORE
     return _fill("index.md.j2", title=title, parts=parts, docs=docs, has_the_core=has_the_core)
 
@@ -70,12 +69,10 @@ def exercise_page(exercise: Handout, place: str, material: Material, copy: bytes
     """What an exercise is about, and the ways to open the student's `copy` of it."""
     cells = nbformat.reads(material.files[place].decode(), as_version=4).cells
     prose = [cell.source for cell in cells if cell.cell_type == "markdown"]
-    opening = prose[0].strip().partition("\n")[2].strip().partition("\n\n")[0]
     return _fill(
         "exercise.md.j2",
         exercise=exercise,
         buttons=_buttons({}, place, material.outline, copy),
-        introduction=without_dead_links(opening, "notebooks/exercises", material),
         questions=[found[0].lstrip("# ") for text in prose for found in HEADING.finditer(text)],
     )
 

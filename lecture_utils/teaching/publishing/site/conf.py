@@ -51,10 +51,9 @@ html_use_index = html_domain_indices = False
 def redirect_links(app: Sphinx, doctree: nodes.document) -> None:
     """Point a page's links at the published files. A link to anything else becomes its text."""
     page = app.env.docname
-    if not page.startswith(("lectures/", "exercises/", "docs/")):
+    if not page.startswith(("lectures/", "docs/")):
         return
-    folder = page.partition("/")[0]
-    written_in = folder if folder == "docs" else f"notebooks/{folder}"
+    written_in = "notebooks/lectures" if page.startswith("lectures/") else "docs"
     written_in = "data" if page == "docs/data" else written_in
     for link in [link for link in doctree.findall(nodes.reference) if "refuri" in link]:
         if target := published_link(link["refuri"], written_in):
