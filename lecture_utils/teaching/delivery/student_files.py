@@ -88,6 +88,7 @@ def _unworked(notebook: NotebookNode) -> NotebookNode:
         cell.setdefault("id", f"cell-{position}")
         if cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)
+    notebook.metadata.update(KERNEL_METADATA)  # Students lack a lecturer's own kernel.
     text = "\n".join(cell.source for cell in notebook.cells)
     notebook.metadata.setdefault("lecture_utils", {"generated": short_hash(text.encode())})
     return notebook

@@ -3,6 +3,7 @@
 import mimetypes
 from html import escape
 from pathlib import Path
+from urllib.parse import quote
 
 import nbformat
 from nbformat import NotebookNode
@@ -22,9 +23,18 @@ def write_lectures(material: Material, folder: Path) -> list[Path]:
             for cell in notebook.cells:
                 if cell.cell_type == "markdown":
                     cell.source = without_dead_links(cell.source, "notebooks/lectures", material)
+                    _inline_pasted_pictures(cell)
             written.append(folder / place.removeprefix("lectures/"))
             write_if_changed(notebook, written[-1])
     return written
+
+
+def _inline_pasted_pictures(cell: NotebookNode) -> None:
+    for name, picture in cell.pop("attachments", {}).items():
+        for kind, encoded in picture.items():
+            address = f"data:{kind};base64,{''.join(encoded.split())}"
+            for written in (name, quote(name)):
+                cell.source = cell.source.replace(f"attachment:{written}", address)
 
 
 def write_pictures(material: Material, folder: Path) -> None:
