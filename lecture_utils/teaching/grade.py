@@ -124,6 +124,8 @@ def follow_course(store: Store, course: Course, assignment: Assignment) -> None:
     with store.transaction():
         store.save_settings(timezone=zone, for_credit=assignment.for_credit)
         save_deadline(store, assignment)
+        if assignment.solution.is_file():  # A run in a container saw it under another path.
+            store.save_settings(solution=_ways_to(assignment.solution, store.out))
 
 
 def _read_export(path: Path, column: str | None, assignment: Assignment | None) -> lms.Export:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 
 from lecture_utils.teaching.autograder.results import Piece
 from lecture_utils.teaching.feedback.rendering import render_page
@@ -60,7 +61,7 @@ def feedback_notebook(grade: Grade, outline: Outline) -> bytes:
         for parts in cells
     ]
     notebook = {"cells": stored, "metadata": KERNEL_METADATA, "nbformat": 4, "nbformat_minor": 4}
-    return json.dumps(notebook, indent=1).encode()
+    return json.dumps(notebook).encode()
 
 
 def _answer(grade: Grade, question: str, outline: Outline) -> list[Piece] | str:
@@ -97,6 +98,7 @@ def _out_of(points: float | None, most: float) -> str:
     return f"{format_points(points)} / {format_points(most)}"
 
 
+@lru_cache  # Most students get the same few messages.
 def _as_text(text: str) -> str:
     """Markdown that shows this text as it is, but for `code`, which stays code."""
     parts = re.split(r"((?<!`)`[^`\n]+`(?!`))", text)

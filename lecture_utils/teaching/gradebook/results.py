@@ -14,6 +14,8 @@ from lecture_utils.teaching.gradebook.store import Store
 from lecture_utils.teaching.hashing import fingerprint
 from lecture_utils.teaching.lms import Submission
 
+_RESULTS_SAVED_TOGETHER = 20  # Each transaction waits for the disk.
+
 
 def bring_results_up_to_date(
     store: Store, exercise: Exercise, work: dict[str, Submission], jobs: int
@@ -28,7 +30,7 @@ def bring_results_up_to_date(
         *exercise.read_files().values(),
         [options, version("lecture-utils")],
     )
-    keys, waiting, fresh = {}, {}, store.fresh_results()
+    keys, waiting, unreadable, fresh = {}, {}, {}, store.fresh_results()
     for name, submission in work.items():
         key = fingerprint(submission.group or name, submission.version, submission.problem)
         keys[name] = key = fingerprint(key, conditions)
@@ -36,9 +38,10 @@ def bring_results_up_to_date(
             continue
         fresh.add(key)
         if submission.problem:
-            store.save_result(key, Autograded(review_reason=submission.problem))
+            unreadable[key] = Autograded(review_reason=submission.problem)
         else:
             waiting[name] = submission
+    store.save_results(unreadable)
     if waiting and not jobs:
         raise CourseError(
             "The download or the solution has changed since it was graded. Run `course grade`."
@@ -56,9 +59,16 @@ def bring_results_up_to_date(
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as progress:
         bar = progress.add_task("Grading", total=len(waiting))
-        for name, result in finished:
-            store.save_result(keys[name], result)
-            progress.advance(bar)
+        unsaved = {}
+        try:
+            for name, result in finished:
+                unsaved[keys[name]] = result
+                progress.advance(bar)
+                if len(unsaved) == _RESULTS_SAVED_TOGETHER:
+                    store.save_results(unsaved)
+                    unsaved.clear()
+        finally:  # An interrupted run resumes where it stopped.
+            store.save_results(unsaved)
     return keys
 
 

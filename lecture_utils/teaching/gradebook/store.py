@@ -61,9 +61,12 @@ class Store:
         """The keys of the results that need not be computed again."""
         return {key for (key,) in self.execute("SELECT key FROM results WHERE NOT is_stale")}
 
-    def save_result(self, key: str, result: Autograded) -> None:
-        """Keep a result at once, so that an interrupted run resumes where it stopped."""
-        self.execute("REPLACE INTO results VALUES (?, ?, 0)", [key, json.dumps(result.to_dict())])
+    def save_results(self, results: dict[str, Autograded]) -> None:
+        """Store results by key."""
+        with self.transaction():
+            for key, result in results.items():
+                stored = json.dumps(result.to_dict())
+                self.execute("REPLACE INTO results VALUES (?, ?, 0)", [key, stored])
 
     def expire_results(self) -> None:
         """Make every notebook run again. Until it has, its old result can still be read."""
