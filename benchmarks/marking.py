@@ -28,7 +28,7 @@ from benchmarks.grading import COURSE, SOLUTIONS
 from lecture_utils.teaching.autograder.results import Autograded, Output, Piece, QuestionResult
 from lecture_utils.teaching.grade import Settings, grade_class
 
-# Ticks two lines and presses Enter, then waits until the next answer has been painted.
+# Ticks two lines and presses Enter, then waits for the frame that shows the next answer.
 MARK_ONE = """async () => {
     const place = document.getElementById("place"), before = place.textContent;
     const frame = () => new Promise(requestAnimationFrame);

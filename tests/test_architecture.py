@@ -1,6 +1,7 @@
 """The rules in docs/architecture.md."""
 
 import ast
+import re
 import subprocess
 import sys
 
@@ -36,6 +37,21 @@ def test_imports_run_one_way(part):
     files = [*PACKAGE.glob(f"{part}/**/*.py"), *PACKAGE.glob(f"{part}.py")]
     assert files
     assert {name for path in files for name in imported_parts(path)} <= MAY_IMPORT[part] | {part}
+
+
+@pytest.mark.parametrize(
+    ("stage", "may_not_import"),
+    [
+        ("lms", "gradebook|marking|feedback"),
+        ("autograder", "lms|gradebook|marking|feedback"),
+        ("gradebook", "marking|feedback"),
+        ("feedback", "marking"),
+    ],
+)
+def test_a_submission_travels_one_way(stage, may_not_import):
+    code = "".join(path.read_text("utf-8") for path in PACKAGE.glob(f"teaching/{stage}/**/*.py"))
+    assert code
+    assert not re.findall(rf"lecture_utils\.teaching(?:\.| import )(?:{may_not_import})\b", code)
 
 
 def test_notebooks_never_import_teaching():

@@ -205,6 +205,14 @@ def test_a_sheet_in_one_of_excels_encodings(marked, encoding, delimiter):
     assert "Très court." in marked.page("feedback/élève.html")
 
 
+def test_a_letter_that_excel_could_not_save_is_not_an_edit(marked):
+    type_in(marked.marks, "7", comment="Try α ≥ 0.1.")
+    marked.grade()
+    type_in(marked.marks, "7", comment="Try ? ? 0.1.")
+    marked.grade()
+    assert "Try α ≥ 0.1." in marked.page("feedback/7.html")
+
+
 def save_workbook(path, rows):
     book = Workbook()
     for cells in [list(rows[0]), *(list(row.values()) for row in rows)]:

@@ -90,10 +90,17 @@ def _first_reading(
 
 
 def _is_same(column: str, cell: str, other: str) -> bool:
-    """A spreadsheet may rewrite 1.5 as 1,50, or change the spacing. Neither is an edit."""
+    """A spreadsheet may rewrite 1.5 as 1,50, or change the spacing. Neither is an edit.
+
+    Nor is the ? that Excel's plain CSV puts for a letter that it cannot save.
+    """
     if column == "mark" or parse_number(cell) is not None:
         return comparable(cell) == comparable(other)
-    return "".join(cell.split()) == "".join(other.split())
+    typed, known = "".join(cell.split()), "".join(other.split())
+    return len(typed) == len(known) and all(
+        new == old or (new == "?" and not old.isascii())
+        for new, old in zip(typed, known, strict=True)
+    )
 
 
 def _edited(mark: Mark, edits: Row) -> Mark:
