@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from nbformat.v4 import new_code_cell
 
 from lecture_utils.checks.saved_notebook import ANSWER_PLACEHOLDER
 from lecture_utils.teaching.autograder import notebook_pieces
@@ -16,7 +17,7 @@ from lecture_utils.teaching.autograder.submission import read_submission
 from lecture_utils.teaching.autograder.written_answers import written_answer
 from lecture_utils.teaching.exercises import load_exercise
 from lecture_utils.teaching.exercises.edition import student_edition
-from tests.exercises.homework import code, prose, saved, worked
+from tests.exercises.homework import code, prose, saved, solution_notebook, worked, write_homework
 from tests.support import ROOT
 
 LABEL = "**Your answer to question 6:**"
@@ -99,12 +100,14 @@ def test_an_untouched_answer_has_no_pieces(homework, cells):
 
 def test_a_prompt_that_was_reworded_after_its_release_is_not_an_answer(homework, cells):
     for old, new in [
-        ("it on?", "this on?"),
+        ("it on?", "it off?"),
         ("Advice (3", "Your advice (3"),
-        ("A task", "One task"),
+        ("points)\n\nDo it.", "points)\n\nDo it now."),
     ]:
         cells = [cell | {"source": cell["source"].replace(old, new)} for cell in cells]
     assert pieces(homework, cells) == []
+    cells[-3]["source"] += "\nI would switch on."
+    assert pieces(homework, cells) == [Piece("markdown", "I would switch on.", {}, [], True)]
 
 
 def test_code_outputs_and_pictures_are_shown_in_order(homework, cells):
@@ -130,6 +133,16 @@ def test_code_outputs_and_pictures_are_shown_in_order(homework, cells):
     ]
     assert len(notebook_pieces(saved(cells))) == len(cells)
     assert notebook_pieces(b"damaged") == []
+
+
+def test_code_in_a_cell_that_was_given_under_the_question_is_shown(tmp_path):
+    notebook = solution_notebook()
+    notebook.cells.insert(-2, new_code_cell("### BEGIN SOLUTION\nprint(1)\n### END SOLUTION"))
+    exercise = load_exercise(write_homework(tmp_path, notebook))
+    cells = worked(student_edition(exercise, {}))
+    assert pieces(exercise, cells) == []
+    cells[-3]["source"] = "print(fpr)"
+    assert pieces(exercise, cells) == [Piece("code", "print(fpr)")]
 
 
 def test_two_answers_in_one_cell_are_shown_under_both_questions():

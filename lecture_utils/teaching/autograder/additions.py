@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
 
 from lecture_utils.checks.saved_notebook import ANSWER_PLACEHOLDER
 from lecture_utils.teaching.autograder.results import Piece
@@ -24,7 +26,7 @@ class Addition:
     piece: Piece
     question: str | None
     follows: str | None
-    is_in_given_code: bool = False
+    is_other_work: bool = False  # It is in a code cell that we gave for some other purpose.
     may_be_ours: bool = False  # It may be the wording of an edition that we no longer have.
 
 
@@ -45,18 +47,20 @@ class Given:
             if not cell.is_code and not str(cell.id).startswith("answer-")
         }
         self.written = list(exercise.written)
+        self.other_ids = set(_ids_outside(edition, self.written))
         questions = exercise.autograded | exercise.written
         self.questions = sorted(questions, key=lambda name: questions[name].position)
 
-    def reworded(self, cell: Cell) -> set[str]:
-        """The words of today's version of this cell, if it holds another wording of the same text.
+    def reworded(self, cell: Cell) -> set[tuple[str, str]]:
+        """The word pairs of today's version of this cell, if it holds another wording of that.
 
         An author may edit a prompt after its release. A student usually only adds to one.
         """
         today = next(filter(None, map(self._prose.get, _names_for(cell))), "")
-        is_intact = all(line.strip() in cell.source for line in today.splitlines())
-        words = _words(today)
-        return words if not is_intact and _is_mostly_in(words, _words(cell.source)) else set()
+        if all(line.strip() in cell.source for line in today.splitlines()):
+            return set()
+        is_alike = _is_half_in(set(_words(today)), set(_words(cell.source)))
+        return set(pairwise(_words(today))) if is_alike else set()
 
 
 def additions_in(cells: list[Cell], given: Given) -> list[Addition]:
@@ -75,7 +79,8 @@ class _Reader:
         prose = [cell for cell in cells if not cell.is_code]
         self._openings = {_first_line(cell.source) for cell in prose}
         lines = {line.strip() for cell in prose for line in cell.source.splitlines()}
-        self._still_headed = set(map(question_headed, lines & given.lines))
+        reworded = {_first_line(cell.source) for cell in prose if given.reworded(cell)}
+        self._still_headed = set(map(question_headed, lines & given.lines | reworded))
 
     def read(self, cell: Cell) -> Iterator[Addition]:
         """The additions in the next cell."""
@@ -92,7 +97,7 @@ class _Reader:
                 self._move_to(None)
         elif cell.source not in self._given.cells and not EXERCISE_NAME.search(cell.source):
             piece = piece_of(cell, cell.source, as_code=True)
-            yield Addition(piece, self._question, self._follows, cell.id in self._given.ids)
+            yield Addition(piece, self._question, self._follows, cell.id in self._given.other_ids)
 
     def _read_prose(self, cell: Cell) -> Iterator[Addition]:
         """From our text, keep the lines that are new. From theirs, keep even what they quote."""
@@ -131,7 +136,7 @@ class _Reader:
 
     def _finish(self, cell: Cell, kept: list[str]) -> Iterator[Addition]:
         ours = self._given.reworded(cell)
-        new = [line for line in kept if not _is_mostly_in(_words(line), ours)]
+        new = [line for line in kept if not _is_half_in(set(pairwise(_words(line))), ours)]
         if text := "\n".join(new).strip("\n").rstrip():
             # Prose in a code cell only raises an error, so it is shown as prose.
             as_code = any(each.get("output_type") != "error" for each in cell.outputs)
@@ -146,18 +151,30 @@ def question_headed(line: str) -> str | None:
     return f"q{heading[1]}" if heading else None
 
 
+def _ids_outside(edition: list[Cell], questions: list[str]) -> Iterator[str | None]:
+    """The ids of the cells that do not stand under these questions' headings."""
+    question = None
+    for cell in edition:
+        for heading in (
+            [] if cell.is_code else re.findall(r"^##? .*|^#+ +Question .*", cell.source, re.M)
+        ):
+            question = question_headed(heading)
+        if question not in questions:
+            yield cell.id
+
+
 def _names_for(cell: Cell) -> list[str]:
     """What a cell can be known by, the surest first. Some editors drop its id."""
     first_line = _first_line(cell.source)
     return list(filter(None, [cell.id, first_line, question_headed(first_line)]))
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
 
 
-def _is_mostly_in(words: set[str], others: set[str]) -> bool:
-    return 2 * len(words & others) > len(words)
+def _is_half_in(items: set[Any], others: set[Any]) -> bool:
+    return 2 * len(items & others) >= len(items) > 0
 
 
 def _first_line(text: str) -> str:

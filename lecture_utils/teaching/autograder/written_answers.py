@@ -13,7 +13,7 @@ _WORDS_IN_A_NAME = 12
 
 def written_answer(question: str, additions: list[Addition], given: Given) -> list[Piece]:
     """What stands under the question, and whatever else could be part of the answer."""
-    own = [each for each in additions if not each.is_in_given_code]
+    own = [each for each in additions if not each.is_other_work]
     is_answered = any(each.question == question for each in own)
     pieces: dict[str, Piece] = {}  # By text, so that a cell pasted twice is read once.
     for addition in own:
