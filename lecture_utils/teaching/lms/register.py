@@ -31,10 +31,11 @@ class Register:
         """Enter someone from the download, and from the gradebook if listed. Returns their key."""
         known = self._find(sender) or self._awaiting(sender)
         holder = listed and self._find(listed)
+        # A row that still awaits work becomes theirs, but not one that a namesake has taken.
         if holder and not known and not (holder.seen_id and sender.lms_id):
             known = holder
         if holder and holder != known:
-            listed = None  # The row is a namesake's.
+            listed = None
         if known:
             self._require_same_person(known, sender, is_listed=listed is not None)
 
@@ -85,11 +86,10 @@ class Register:
                 f"{self._arrived[known.name]} and {sender.name} are both in this download, and "
                 f"both would be graded as {known.name}. Take out the one that does not belong."
             )
+        is_same_work = known.version and known.version == sender.version
         if _may_be(known, sender):
             self.has_recognised_anyone = True
-        elif (is_listed and not sender.group) or (
-            known.version and known.version == sender.version
-        ):
+        elif not sender.group and (is_listed or is_same_work):
             self.renamed.append(f"{known.name} is now {sender.name}")
         else:
             raise CourseError(
