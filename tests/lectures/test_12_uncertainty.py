@@ -95,9 +95,9 @@ def test_coverage_holds_for_a_test_set_like_april_and_fails_at_the_extremes(lect
 def test_the_default_interval_keeps_the_promise_by_being_wide(lecture):
     lecture.says("the default keeps the promise", because=lecture.cured["default"].min() > 93)
     lecture.says("often wider than it needs to be", because=lecture.cured["default"].median() > 98)
-    six = lecture.six_truths, lecture.six_scores
-    assert width(lecture.delong(*six)) == 0 and lu.auc_interval(*six).low < 0.6
-    lecture.says("perfectly one time in twenty", because=comb(6, 3) == 20)
+    few = lecture.few_truths, lecture.few_scores
+    assert width(lecture.delong(*few)) == 0 and lu.auc_interval(*few).low < 0.7
+    lecture.says("perfectly one time in seventy", because=comb(8, 4) == 70)
     april = lecture.spam, lecture.probability
     lecture.says("exactly DeLong's", because=lu.auc_interval(*april) == lecture.delong(*april))
 
