@@ -147,7 +147,7 @@ def test_feedback_goes_back_to_canvas_as_a_notebook(marker, tmp_path):
     nbformat.validate(notebook)
     top, _, baseline, essay = (cell.source for cell in notebook.cells)
     assert "**6 / 10**" in top
-    assert baseline == "## Baseline: 0 / 3\n\nYou gave: 0.4\n\nChecked."
+    assert baseline == "## Baseline (0 / 3)\n\nYou gave: 0.4\n\nChecked."
     assert essay.split("\n\n")[1:] == [r"> \<b\>\*x\*", r"**Your marker:** Use `a_b`, not \<i\>."]
     page = BeautifulSoup(marker.page("feedback/studenta_11.html"), "html.parser")
     assert {"Student", "A"} == set(page.h1.text.replace(",", "").split())

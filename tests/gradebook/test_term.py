@@ -170,3 +170,14 @@ def test_a_removal_holds_when_a_later_download_still_lists_them(folder, grade):
         if name == "hw1":
             course("remove", "Test Student")
     assert term(folder) == [["100", "100", "100"]]
+
+
+def test_a_real_name_from_one_assignment_serves_in_the_others(folder, grade):
+    (folder / "e.csv").write_text(
+        'Student,ID,Section,hw1 (7),hw2 (8)\nPoints Possible,,,10,10\n"Lee, Sam",1,A,,\n'
+    )
+    grade("hw1", {"leesam_1_901_x.ipynb": work()}, "--gradebook", "e.csv")
+    course("adjust", "hw2", "sam lee", "--extension", "1")
+    grade("hw2", {"leesam_LATE_1_902_x.ipynb": work()})
+    course("adjust", "hw2", "Lee, Sam", "--days-late", "2")
+    assert term(folder) == [["100", "90", "92.5"]]

@@ -29,7 +29,7 @@ def feedback_notebook(grade: Grade, outline: Outline) -> bytes:
 
     def heading(name: str, points: float | None) -> str:
         question = outline.questions[name]
-        return f"## {question.heading}: {_out_of(points, question.points)}"
+        return f"## {question.heading} ({_out_of(points, question.points)})"
 
     top = [
         f"# Feedback on {outline.title}",
@@ -50,7 +50,8 @@ def feedback_notebook(grade: Grade, outline: Outline) -> bytes:
         cells.append([heading(name, result.points), given, message or _as_text(result.message)])
     for name, entry in grade.written.items():
         answer = _answer(grade, name, outline)
-        words = answer if isinstance(answer, str) else "\n\n".join(each.text for each in answer)
+        text = grade.result.written_text(name) if grade.result else ""
+        words = answer if isinstance(answer, str) else text
         ticks = [f"- ✓ {line} (+{format_points(n)})" for line, n in entry.mark.ticks.items()]
         quoted = "> " + _as_text(words).replace("\n", "\n> ")
         remarks = ["\n".join(ticks), _remark(entry.mark), _comment(entry.mark)]

@@ -5,7 +5,7 @@ from pathlib import Path
 from lecture_utils.teaching.course import Course
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.gradebook.allowances import allow
-from lecture_utils.teaching.gradebook.members import members_called
+from lecture_utils.teaching.gradebook.members import Member, lasting_id, members_called
 from lecture_utils.teaching.gradebook.store import open_store
 from lecture_utils.teaching.gradebook.students import read_students, students_called
 from lecture_utils.teaching.gradebook.term import read_term
@@ -14,7 +14,10 @@ from lecture_utils.teaching.messages import listing
 
 def adjust(out: Path, typed: str, course: Course, **decisions: object) -> str:
     """Record decisions about one student in one assignment, and say whom they were taken for."""
-    known_in_term = len(members_called(typed, read_term(course).members)) == 1
+    members = members_called(typed, read_term(course).members)
+    known_in_term = len(members) == 1
+    if known_in_term:
+        typed = _name_in(out, members[0], course) or typed
     with open_store(out) as store, store.transaction():
         students = read_students(store)
         found = students_called(typed, students.values())
@@ -40,6 +43,15 @@ def remove_from_term(course: Course, typed: str, is_removed: bool) -> str:
                 allow(store, student.name, is_removed=is_removed)
     done = "Removed {} from" if is_removed else "Put {} back in"
     return f"{done.format(found[0].student.full_name)} {', '.join(found[0].known_as)}."
+
+
+def _name_in(out: Path, member: Member, course: Course) -> str | None:
+    """What this assignment calls them, or will. It may not know the real name that another does."""
+    for assignment in course.assignments:
+        if assignment.out == out and assignment.name in member.known_as:
+            return member.known_as[assignment.name].name
+    person = member.student.person
+    return person.name if lasting_id(person) else None
 
 
 def _require_one(typed: str, names: list[str], where: object) -> None:

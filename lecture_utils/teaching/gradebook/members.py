@@ -100,12 +100,16 @@ def _note_unmatched(assignment: str, students: list[Student], members: list[Memb
                 member.unmatched_in.add(assignment)
 
 
+def lasting_id(person: Person) -> str:
+    """The LMS's id, unless it is Moodle's, which differs in each assignment."""
+    return "" if not person.lms_id or person.lms_id.startswith("moodle:") else person.lms_id
+
+
 def _clues(person: Person) -> dict[str, str]:
     """What identifies someone across assignments, surest first."""
-    lms_id = person.lms_id or ""
-    name = person.real_name or ("" if lms_id else person.name)
+    name = person.real_name or ("" if person.lms_id else person.name)
     clues = {
-        "id": "" if lms_id.startswith("moodle:") else lms_id,  # Moodle renumbers each time.
+        "id": lasting_id(person),
         "email": person.email.casefold(),
         "name": " ".join(sorted(words(name))),
     }
