@@ -58,11 +58,11 @@ def two_aucs(rng, repeats, method):
         yield np.mean(hits)
 
 
-def patients(rng, count, visits=1, base_rate=0.3):
+def patients(rng, count, visits=1, base_rate=0.3, sharing=1):
     """A patient's outcome, and most of the error in their score, is the same at every visit."""
     patient = np.arange(count).repeat(visits)
     truth = (rng.random(count) < base_rate)[patient]
-    noise = 0.8 * rng.normal(size=count)[patient] + 0.6 * rng.normal(size=len(patient))
+    noise = 0.8 * rng.normal(size=count)[patient // sharing] + 0.6 * rng.normal(size=len(patient))
     log_odds = np.log(base_rate / (1 - base_rate)) + 1.5 * (1.5 * truth + noise - 0.75)
     return truth, 1 / (1 + np.exp(-log_odds)), patient
 
@@ -89,6 +89,14 @@ def of_visits(rng, count, *metric, is_told, **options):
     truth, score, patient = patients(rng, count, visits=8)
     cluster = patient if is_told else None
     return lu.bootstrap_interval(truth, score, *metric, cluster=cluster, **options)
+
+
+def of_sites(rng, count, *metric, **options):
+    """Each site has 40 patients, and an error of its own that is shared by all of their scores."""
+    truth, score, _ = patients(rng, 40 * count, sharing=40)
+    return lu.bootstrap_interval(
+        truth, score, *metric, cluster=np.arange(count).repeat(40), **options
+    )
 
 
 def of_survey(rng, count, *metric, **options):
@@ -119,11 +127,12 @@ STUDIES = {
     "bootstrap of 8 metrics, percentile": across(of_rows, (15, 50, 300), method="percentile"),
     "weights": across(of_survey, (50, 300)),
     "clusters": across(of_visits, (20, 100), is_told=True),
+    "sites": across(of_sites, (8, 30)),
     "clusters, ignored": across(of_visits, (20, 100), is_told=False),
 }
 
 
-def main(repeats="1000", *names):
+def main(repeats="400", *names):
     warnings.simplefilter("ignore")  # Small test sets have resamples that lack a class.
     print("| Study | Settings | Mean coverage | Worst | Under 90% |\n|---|--:|--:|--:|--:|")
     for name in names or STUDIES:

@@ -72,7 +72,7 @@ class Bootstrap:
         tail, defined = tail_probability(self.level), values[~np.isnan(values)]
         if self.is_cautious and sample.clusters is not None:
             # Few clusters understate their own spread. This is Hesterberg's expanded percentile.
-            clusters = max(sample.smaller_class, 2)
+            clusters = max(sample.fewest_clusters, 2)
             reach = errors_each_way(self.level, clusters) * np.sqrt(clusters / (clusters - 1))
             tail = NormalDist().cdf(-reach)
         return np.quantile(defined, [tail, 1 - tail]).tolist() if len(defined) else [np.nan] * 2

@@ -33,16 +33,43 @@ class Sample:
         """The `independent_cases` of the class that has fewer."""
         return min(self.independent_cases(self.truth), self.independent_cases(~self.truth))
 
-    def independent_cases(self, rows: Flags) -> float:
-        """How many equal, independent cases the marked rows are worth, by Kish's formula.
+    @cached_property
+    def fewest_clusters(self) -> float:
+        """How many clusters of equal size the rarer class is spread over."""
+        return min(self._equal_units(rows, self.clusters) for rows in (self.truth, ~self.truth))
 
-        It assumes the worst of a cluster: that its rows all say the same thing.
+    @cached_property
+    def rows_per_case(self) -> float:
+        """How many rows it takes to tell us as much as one independent case: the design effect.
+
+        It is 1 if a cluster's scores are no more alike than others of their class, and a cluster's
+        size if they are copies.
         """
-        if self.weights is None and self.clusters is None:
+        if self.clusters is None:
+            return 1.0
+        effects = [1.0]
+        for rows in filter(np.any, (self.truth, ~self.truth)):
+            scores = self.scores[rows].astype(np.float64)
+            # With no spread to go by, assume the worst.
+            errors = scores - scores.mean() if np.ptp(scores) else np.ones(len(scores))
+            together = np.bincount(self.clusters[rows], errors)
+            effects.append(together @ together / (errors @ errors))
+        return float(max(effects))
+
+    def independent_cases(self, rows: Flags) -> float:
+        """How many independent cases of equal weight the marked rows are worth."""
+        cases = self._equal_units(rows, None)
+        if self.clusters is None:
+            return cases
+        return max(cases / self.rows_per_case, self._equal_units(rows, self.clusters))
+
+    def _equal_units(self, rows: Flags, clusters: NDArray[np.intp] | None) -> float:
+        """Kish's formula: a few heavy units among light ones count for little more than those."""
+        if self.weights is None and clusters is None:
             return float(np.count_nonzero(rows))
         sizes = rows * (1.0 if self.weights is None else self.weights)
-        if self.clusters is not None:
-            sizes = np.bincount(self.clusters, sizes)
+        if clusters is not None:
+            sizes = np.bincount(clusters, sizes)
         return float(np.nan_to_num(ratio(sizes.sum() ** 2, sizes @ sizes)))
 
     def of_rows(self, rows: Flags) -> "Sample":
@@ -56,19 +83,18 @@ class Sample:
     def with_made_up_cases(self, scores: list[Any]) -> "Sample":
         """The rows, and then four typical cases with these scores: two positive, two negative."""
         truth = np.array([True, True, False, False])
-        classes = [self.truth if is_positive else ~self.truth for is_positive in truth]
-        lengths, clusters, weights = np.ones(4, dtype=np.intp), None, None
-        if self.clusters is not None:  # A case is then a cluster with the usual number of rows.
-            usual = [rows.sum() / (len(np.unique(self.clusters[rows])) or 1) for rows in classes]
-            lengths = np.maximum(np.round(usual), 1).astype(np.intp)
+        copies, clusters, weights = round(self.rows_per_case), None, None
+        if self.clusters is not None:
             added = self.clusters.max() + 1 + np.arange(4)
-            clusters = np.append(self.clusters, added.repeat(lengths))
+            clusters = np.append(self.clusters, added.repeat(copies))
         if self.weights is not None:
-            own = [self.weights[rows] if rows.any() else self.weights for rows in classes]
-            weights = np.append(self.weights, np.repeat([w @ w / w.sum() for w in own], lengths))
+            # An unseen case may be heavy, even if those seen in its class are light.
+            own = [self.weights[rows] for rows in (self.truth, ~self.truth) if rows.any()]
+            heavy = max(w @ w / w.sum() for w in own)
+            weights = np.append(self.weights, np.full(4 * copies, heavy))
         return Sample(
-            np.append(self.truth, truth.repeat(lengths)),
-            np.append(self.scores, np.repeat(scores, lengths)),
+            np.append(self.truth, truth.repeat(copies)),
+            np.append(self.scores, np.repeat(scores, copies)),
             weights,
             clusters,
         )

@@ -19,6 +19,7 @@ from lecture_utils.reporting.thresholds import has_two_values
 from lecture_utils.reporting.wording import number, percent, with_interval
 
 _FEW_CASES = 25
+_FEW_CLUSTERS = 10
 _NEAR_CHANCE = 0.02  # In AUC.
 _GROUP_GAP = 0.05
 _CALIBRATION_GAP = 0.2  # As a multiple of base rate × (1 - base rate).
@@ -72,11 +73,15 @@ def find(evaluation: Evaluation) -> list[Finding]:
 
 def _of_all(evaluation: Evaluation) -> Iterator[tuple[str, str]]:
     best = evaluation.best
-    cases = best.judged.smaller_class
+    cases, unit = best.judged.smaller_class, "case"
+    if best.sample.clusters is not None:
+        unit = "independent case"
+        if best.judged.fewest_clusters < _FEW_CLUSTERS:
+            cases, unit = best.judged.fewest_clusters, "cluster"
     if cases < _FEW_CASES:
-        unit = "case" if best.sample.clusters is None else "independent case"
+        has = "has" if best.sample.clusters is None else "amounts to"
         where = "" if best.judged is best.sample else " among the rows that judge the threshold"
-        evidence = f"The rarer class has {cases:.0f} {unit}{'s' * (round(cases) != 1)}{where}."
+        evidence = f"The rarer class {has} {cases:.0f} {unit}{'s' * (round(cases) != 1)}{where}."
         yield "few_cases", f"{evidence} Trust the intervals, not the estimates, and gather more."
     for name, lead in evaluation.leads.items():
         if not lead["roc_auc"].low > 0:

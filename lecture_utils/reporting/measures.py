@@ -66,7 +66,7 @@ def of_groups(scores: Sample, verdicts: Sample, groups: Groups, judged: Groups) 
     aucs = {}
     for code, name in enumerate(groups[1]):
         own = scores.of_rows(groups[0] == code)
-        auc = _auc([own]) if own.smaller_class > 1 else Interval(*[math.nan] * 3, LEVEL)
+        auc = _auc([own]) if own.fewest_clusters > 1 else Interval(*[math.nan] * 3, LEVEL)
         aucs["roc_auc", name] = [len(own.truth), auc.estimate, auc.low, auc.high]
     rates = group_table(verdicts, judged, _FLAGGED, LEVEL).loc[_OF_GROUPS]
     areas = pd.DataFrame(aucs.values(), pd.MultiIndex.from_tuples(aucs), rates.columns)

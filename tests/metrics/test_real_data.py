@@ -84,3 +84,9 @@ def test_every_name_of_a_rate_works_everywhere():
     assert len(explorers.threshold(TRUTH, SCORE, rates=names).table["rates"]) == len(names)
     ax = plots.group_rates(lu.rates_by_group(TRUTH, SCORE, PATIENT % 2, 0.3), ["tpr", "ppv"])
     assert ax.get_yticklabels()[0].get_text() == "True positive rate"
+
+
+def test_a_few_large_clusters_that_are_alike_cost_little_width():
+    truth, score, patient = patients(np.random.default_rng(3), 4000)
+    rows, sites = (lu.bootstrap_interval(truth, score, cluster=c) for c in (None, patient % 20))
+    assert sites.high - sites.low < 1.6 * (rows.high - rows.low)
