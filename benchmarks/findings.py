@@ -3,7 +3,7 @@
     python -m benchmarks.findings [REPEATS]
 
 On sound predictions every finding is a false alarm. On faulty ones, the share of reports that name
-the fault is that finding's power.
+the fault is that finding's power. That needs less precision, and gets half of the repeats.
 """
 
 import sys
@@ -30,7 +30,7 @@ def sound(rng, rows, auc=0.8, base_rate=0.2, groups=3, auc_in_group=None):
 def changed(change, **population):
     def draw(rng, rows):
         arguments = sound(rng, rows, **population)
-        return arguments | {"y_score": change(rng, arguments["y_score"])}
+        return arguments | {"y_score": change(rng, arguments["y_score"]), "group": None}
 
     return draw
 
@@ -80,14 +80,14 @@ def codes(draw, rows, repeats):
 
 
 def main(repeats="200"):
-    measures.RESAMPLES = 200  # This is quicker, and only clustered findings use the resamples.
+    measures.RESAMPLES = 100  # This is quicker, and only clustered findings use the resamples.
     print("| Predictions | Finding |", *(f"{rows:,} rows |" for rows in SIZES))
     print("|---|---|" + "--:|" * len(SIZES))
     false_alarms, reports = Counter(), 0
     for name, (code, draw) in [*((n, (None, d)) for n, d in SOUND.items()), *FAULTY.items()]:
         shares = []
         for rows in SIZES:
-            found = codes(draw, rows, int(repeats))
+            found = codes(draw, rows, int(repeats) // (2 if code else 1))
             shares.append(np.mean([code in one if code else bool(one) for one in found]))
             if not code:
                 false_alarms.update(kind for one in found for kind in one)

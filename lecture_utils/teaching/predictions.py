@@ -1,5 +1,6 @@
 """Read a file of predictions for `course report`."""
 
+import unicodedata
 from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 import lecture_utils as lu
+from lecture_utils.metrics.columns import count_of
 from lecture_utils.reporting import Report
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.files import write_file
@@ -38,7 +40,7 @@ def write_report(
         report = lu.report(
             labels,
             {name: _numbers(table[name]) for name in scores},
-            group=table[list(dict.fromkeys(groups))] if groups else None,
+            group={name: _spelt_one_way(table[name]) for name in groups} or None,
             cluster=table[cluster] if cluster else None,
             pos_label=positive,
             **options,
@@ -59,6 +61,8 @@ def _read(path: Path, names: list[str]) -> pd.DataFrame:
         whole = whole.reset_index(drop=not set(whole.index.names) & set(names))
         _require_columns(path, names, list(whole.columns))
         return whole[names].set_axis(whole.index + 1)
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise CourseError(f"{path.suffix} files cannot be read. Save {path} as .xlsx or CSV.")
     table = find_table(path, names)
     if table is None:
         # The header is most likely the row that has one of the names, or else the first.
@@ -100,16 +104,27 @@ def _require_every_value(table: pd.DataFrame, measured: list[str], path: Path) -
 
 def _labels(column: pd.Series, pos_label: str | None) -> tuple[pd.Series, Hashable]:
     """Labels stay text, unless they are all numbers or all true and false."""
-    text = column.astype(str)
+    text = _spelt_one_way(column)
     distinct = pd.Series([*text.unique(), *([] if pos_label is None else [pos_label])], dtype=str)
     numbers = _parsed(distinct)
     if numbers.isna().any():
-        return text, pos_label
+        alike = (label for label in distinct if pos_label and _folded(label) == _folded(pos_label))
+        return text, next(alike, pos_label)
     meaning = {
         label: int(number) if float(number).is_integer() else number
         for label, number in zip(distinct, numbers, strict=True)
     }
     return text.map(meaning), meaning.get(pos_label)
+
+
+def _spelt_one_way(column: pd.Series) -> pd.Series:
+    """Spellings such as "well" and "WELL" are one label, written as it first appears."""
+    text, first = column.astype(str), dict[str, str]()
+    return text.map({name: first.setdefault(_folded(name), name) for name in text.unique()})
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _numbers(column: pd.Series) -> pd.Series:
@@ -119,8 +134,8 @@ def _numbers(column: pd.Series) -> pd.Series:
     if numbers.isna().any():
         row = numbers.isna().idxmax()
         raise CourseError(
-            f"{column.name!r} must hold scores, but {numbers.isna().sum():,} of its rows are not "
-            f"plain numbers. Row {row} has {column[row]!r}."
+            f"{column.name!r} must hold scores, but it has no plain number in "
+            f"{count_of(numbers.isna().to_numpy())}. Row {row} has {column[row]!r}."
         )
     is_marked = column.str.contains("[.,]")
     has_hundreds = (numbers[~is_marked].abs() >= 100).any()

@@ -76,7 +76,8 @@ def test_the_predictions_are_never_written_over(run):
 
 
 def test_a_label_may_be_a_number_or_a_word(run):
-    TABLE.assign(word=np.where(TRUTH, "ill", "well"), code=2 - TABLE["ill"]).to_csv("p.csv")
-    for column, label in [("word", "ill"), ("code", "1")]:
+    words = np.where(TRUTH, np.where(PATIENT % 2, "ill", "ILL"), "well")
+    TABLE.assign(word=words, code=2 - TABLE["ill"]).to_csv("p.csv")
+    for column, label in [("word", "Ill"), ("code", "1")]:
         said = run("p.csv", "--truth", column, *ARGUMENTS[2:], "--pos-label", label)
         assert said.startswith(f"Of these 80 cases, {TRUTH.sum()} ")
