@@ -158,8 +158,9 @@ def test_an_exercise_of_written_questions_alone_gets_a_receipt(home, tmp_path):
 
 
 def test_nothing_shown_at_once_depends_on_whether_an_answer_is_right(autograder, home):
+    then = "import absent\nfpr = absent.tidy(fpr)"  # It could have put a wrong answer right.
     right, wrong = (
-        run(autograder, home, {"a.ipynb": worked(f"fpr = {fpr}\nimport absent")})["tests"]
+        run(autograder, home, {"a.ipynb": worked(f"fpr = {fpr}\n{then}")})["tests"]
         for fpr in (0.125, 0.4)
     )
     at_once = [[test for test in each if test.get("visibility")] for each in (right, wrong)]
