@@ -102,7 +102,7 @@ def _tops(group: BarContainer) -> list[tuple[float, float]]:
 
 
 def _describe(ax: Axes, series: list[Any]) -> list[dict[str, Any]]:
-    described = []
+    described: list[dict[str, Any]] = []
     for shape, (artist, all_points) in series:
         for colour, run in _by_colour(artist, all_points):
             if len(points := in_order(run)) > 1 and len(described) < _MOST_SERIES:

@@ -82,7 +82,7 @@ def spellings(piece: Any) -> dict[str, str]:
 
 
 def _drawn_part(shape: list[Any], drawing: dict[str, Any], key: Key) -> Part:
-    points = next((each["points"] for each in drawing["series"] if each["shape"] == shape), [])
+    points: Any = next((each["points"] for each in drawing["series"] if each["shape"] == shape), [])
     if shape[0] != "curve" or not 0 < len(points) <= _MOST_HEIGHTS:
         return Part({}, 0, weight=_GUIDE_LINE_WEIGHT if shape[0] == "line" else 1)
     levels = as_row(heights(points), key).fingerprint()

@@ -64,7 +64,7 @@ def equivalents(points: list[list[float]], wanted_places: list[list[float]]) -> 
         return
     yield heights(points)
     # People differ on whether a curve of shares includes its fixed ends, such as (0, 0).
-    starts = [points, points[1:] if points[0][0] == 0 else [[0, 0], *points]]
+    starts: list[Any] = [points, points[1:] if points[0][0] == 0 else [[0, 0], *points]]
     for run in starts:
         yield outline(run)
         yield outline([*run, [1, 1]] if run[-1][0] < 1 else run)
