@@ -152,7 +152,8 @@ def test_nothing_holds_a_solution(release, zipped):
 
 
 def test_an_assignment_for_credit_does_not_say_whether_an_answer_is_right(site, capsys):
-    first, set_up = nbformat.read(site / "exercises/homework.ipynb", 4).cells[1:3]
+    cells = nbformat.read(site / "exercises/homework.ipynb", 4).cells
+    first, set_up, *_ = (cell for cell in cells if cell.cell_type == "code")
     with chdir(site / "exercises"):  # With the data at hand, the first cell needs no network.
         for answer in 20 / 150, 20 / 50:
             exec(f"{first.source}\n{set_up.source}\ncheck('q1')", {"fpr": answer})
