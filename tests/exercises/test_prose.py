@@ -430,3 +430,23 @@ def says_what_the_hospital_can_expect(s):
         f"misses {women.fnr:.0%} of badly hurt women ({interval(women.fnr_low, women.fnr_high)})",
         f"{men.fnr:.0%} of such men ({interval(men.fnr_low, men.fnr_high)})",
     )
+
+
+def test_17_many_classes(s):
+    validation = s.model.predict_proba(s.validation[s.clues])
+    of_truth = validation[np.arange(len(validation)), s.validation["quality"] - 4]
+    s.says(
+        "We give the result as `cut`",
+        because=round(s.conformal_threshold(of_truth, 0.1), 3) == s.cut,
+    )
+    s.says("helps this model only a little", because=min(s.risks) > 0.7 * s.risks[0])
+    s.says(
+        f"{s.coverage:.0%} of the test sets hold",
+        f"a set lists {s.mean_size:.1f} of the five grades",
+        f"Only {s.great_coverage:.0%} of your great wines",
+        f"about {s.risks[-1]:.0%} of the time on its most confident {s.coverages[-1]:.0%}",
+    )
+    great = s.by_grade.loc[8]
+    s.says("No great wine gets the verdict 8", f"AUC is {great.auc:.2f}", because=great.recall == 0)
+    s.says("few validation wines are great", because=np.sum(s.validation["quality"] == 8) < 50)
+    assert s.unquoted_numbers() == []
