@@ -1,7 +1,6 @@
 """A test of whether two AUCs, measured on the same rows, differ."""
 
 import math
-import sys
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lecture_utils.metrics.areas import area
-from lecture_utils.metrics.auc_interval import has_few_cases
+from lecture_utils.metrics.auc_interval import has_few_cases, smallest_p
 from lecture_utils.metrics.delong import placements_by_row, standard_error
 from lecture_utils.metrics.inputs import Flags, read_scores
 from lecture_utils.metrics.interval import (
@@ -83,7 +82,7 @@ def comparison_of(
         error, cases = math.sqrt(error**2 + sum(0.5 / size**2 for size in sizes)), min(sizes)
     z = difference / error if error else math.copysign(math.inf, difference) if difference else 0.0
     p_value = _two_sided_p(z, cases)
-    if method == "auto" and p_value < (floor := _smallest_p(*sizes)):
+    if method == "auto" and p_value < (floor := smallest_p(*sizes)):
         p_value = floor
         if floor > 1 - level:  # The interval must not rule out a difference of 0 either.
             z = math.copysign(errors_each_way(1 - floor, cases), difference)
@@ -101,12 +100,3 @@ def _two_sided_p(z: float, cases: float) -> float:
     from scipy.special import stdtr
 
     return 2 * float(stdtr(cases - 1, -abs(z)))
-
-
-def _smallest_p(positives: int, negatives: int) -> float:
-    """The chance that shuffled labels come out perfectly ranked, one way or the other."""
-    ways = math.lgamma(positives + negatives + 1)
-    ways -= math.lgamma(positives + 1) + math.lgamma(negatives + 1)
-    if ways > -math.log(sys.float_info.min):
-        return sys.float_info.min
-    return 2 / math.comb(positives + negatives, positives)

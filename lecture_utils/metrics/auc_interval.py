@@ -1,6 +1,7 @@
 """An interval for one AUC."""
 
 import math
+import sys
 from collections.abc import Hashable
 
 import numpy as np
@@ -38,7 +39,7 @@ def auc_interval(
     >>> auc_interval([0, 0, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6], method="delong")
     1.000 (95% interval 1.000 to 1.000)
     >>> auc_interval([0, 0, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6])
-    1.000 (95% interval 0.539 to 1.000)
+    1.000 (95% interval 0.500 to 1.000)
     """
     require_method(method, "auto", "delong")
     return interval_of(rank(y_true, y_score, pos_label=pos_label), level, method)
@@ -57,6 +58,8 @@ def interval_of(ranking: Ranking, level: float = 0.95, method: str = "auto") -> 
         # interval needs no spread, only the AUC and a number of cases.
         as_a_share = wilson(auc, _PAIRS_PER_CASE * smaller_class, level)
         ends = [*as_a_share, *_on_log_odds_scale(auc, margin)]
+        if smallest_p(ranking.positives, ranking.negatives) > 1 - level:
+            ends.append(0.5)  # Not even a perfect ranking of so few could rule out chance.
     elif method == "auto" and _misplaced(auc, smaller_class) < ENOUGH_CASES:
         # The width is about right, but near 1 the truth has more room below than above.
         centre = sum(_on_log_odds_scale(auc, margin)) / 2
@@ -68,6 +71,15 @@ def interval_of(ranking: Ranking, level: float = 0.95, method: str = "auto") -> 
 def has_few_cases(auc: float, smaller_class: float) -> bool:
     """Whether the spread of these cases is a poor guide to the spread of new ones."""
     return _misplaced(auc, smaller_class) < (ENOUGH_CASES if smaller_class < _LARGE_CLASS else 2)
+
+
+def smallest_p(positives: int, negatives: int) -> float:
+    """The chance that shuffled labels come out perfectly ranked, one way or the other."""
+    ways = math.lgamma(positives + negatives + 1)
+    ways -= math.lgamma(positives + 1) + math.lgamma(negatives + 1)
+    if ways > -math.log(sys.float_info.min):
+        return sys.float_info.min
+    return 2 / math.comb(positives + negatives, positives)
 
 
 def _misplaced(auc: float, smaller_class: float) -> float:

@@ -41,7 +41,8 @@ class Bootstrap:
         results = []
         for metric, estimate, values in zip(metrics, *self._values(samples, metrics), strict=True):
             ends = self._middle(values, samples[0])
-            if self.is_cautious and (np.isclose(*ends, 0, 1e-12) or self._are_few(samples, metric)):
+            has_no_width = ends[1] - ends[0] < 1e-12
+            if self.is_cautious and (has_no_width or self._are_few(samples, metric)):
                 _, (more,) = self._values(self._padded(samples, metric), [metric])
                 ends += [*self._middle(more, samples[0]), estimate]
             interval = Interval(
@@ -59,7 +60,7 @@ class Bootstrap:
             tallies = [tally(*pair, self.decision) for pair in pairs]
             estimates, values = resample_tallies(samples[0], tallies, self.resamples, self.seed)
             for row, (sample, metric) in enumerate(pairs):
-                if metric.input == "ranking" and sample.smaller_class:
+                if metric.input == "ranking" and sample.fewest_clusters:
                     # Many scores are tallied in bands, so centre the values on the exact area.
                     exact = area(sample.ranking, metric.name)
                     values[row] = np.clip(values[row] + exact - estimates[row], 0, 1)
@@ -92,10 +93,10 @@ class Bootstrap:
 
     def _padded(self, samples: list[Sample], metric: Metric) -> list[Sample]:
         """A second model gets the opposite scores, so each model wins one case of each class."""
-        padded = []
+        padded, copies = [], round(max(sample.rows_per_case for sample in samples))
         for sample, direction in zip(samples, (1, -1), strict=False):
             low, high = self._extremes(sample, metric)
-            padded.append(sample.with_made_up_cases([low, high][::direction] * 2))
+            padded.append(sample.with_made_up_cases([low, high][::direction] * 2, copies))
         return padded
 
     def _extremes(self, sample: Sample, metric: Metric) -> Any:

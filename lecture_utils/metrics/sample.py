@@ -35,7 +35,7 @@ class Sample:
 
     @cached_property
     def fewest_clusters(self) -> float:
-        """How many clusters of equal size the rarer class is spread over."""
+        """How many equal clusters, or rows if there are none, the rarer class is spread over."""
         return min(self._equal_units(rows, self.clusters) for rows in (self.truth, ~self.truth))
 
     @cached_property
@@ -67,7 +67,7 @@ class Sample:
         """Kish's formula: a few heavy units among light ones count for little more than those."""
         if self.weights is None and clusters is None:
             return float(np.count_nonzero(rows))
-        sizes = rows * (1.0 if self.weights is None else self.weights)
+        sizes: Any = rows * (1.0 if self.weights is None else self.weights)
         if clusters is not None:
             sizes = np.bincount(clusters, sizes)
         return float(np.nan_to_num(ratio(sizes.sum() ** 2, sizes @ sizes)))
@@ -80,10 +80,10 @@ class Sample:
             _, clusters = np.unique(self.clusters[rows], return_inverse=True)
         return Sample(self.truth.compress(rows), self.scores.compress(rows), weights, clusters)
 
-    def with_made_up_cases(self, scores: list[Any]) -> "Sample":
-        """The rows, and then four typical cases with these scores: two positive, two negative."""
+    def with_made_up_cases(self, scores: list[Any], copies: int) -> "Sample":
+        """The rows, and then two positive and two negative cases, each of `copies` rows."""
         truth = np.array([True, True, False, False])
-        copies, clusters, weights = round(self.rows_per_case), None, None
+        clusters, weights = None, None
         if self.clusters is not None:
             added = self.clusters.max() + 1 + np.arange(4)
             clusters = np.append(self.clusters, added.repeat(copies))

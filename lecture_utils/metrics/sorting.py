@@ -72,7 +72,7 @@ def _are_mostly_tied(scores: NDArray[Any]) -> bool:
     if len(scores) < 8 * _SAMPLE:
         return False
     sample = np.sort(scores[:: len(scores) // _SAMPLE])
-    return np.count_nonzero(sample[1:] == sample[:-1]) > len(sample) / 40
+    return int(np.count_nonzero(sample[1:] == sample[:-1])) > len(sample) / 40
 
 
 def _merge_equal(scores: NDArray[Any], truth: Flags) -> Rows:

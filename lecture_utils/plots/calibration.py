@@ -32,8 +32,8 @@ def reliability_curves(
         truth, (scores,), _ = read_scores(y_true, pos_label, None, y_score=models[name])
         require_probabilities(repr(name), scores.min(), scores.max())
         own = CalibrationBins.of(truth, scores, bins)
-        look = style.line_style(number) | {"marker": marker, "markersize": 7}
-        ax.plot(own.predicted, own.observed, label=name, **look)
+        look = style.line_style(number)
+        ax.plot(own.predicted, own.observed, label=name, marker=marker, markersize=7, **look)
     limits = (-0.02 * top, 1.02 * top)
     ax.set(xlim=limits, ylim=limits)
     ax.grid()

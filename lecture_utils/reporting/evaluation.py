@@ -111,8 +111,7 @@ def _measure(
         choice = thresholds.usual(sample) if threshold is None else Choice(threshold, "given")
     verdicts = replace(judged, scores=flag(judged.scores, choice.threshold))
     counts = count_outcomes(verdicts.truth, verdicts.scores)
-    are_labels = np.isin(sample.ranking.score_range, (0, 1)).all()
-    are_labels = are_labels and thresholds.has_two_values(sample)
+    are_labels = sample.ranking.score_range == (0, 1) and thresholds.has_two_values(sample)
     are_probabilities = sample.ranking.are_probabilities and not are_labels
     return Model(
         name,

@@ -154,7 +154,7 @@ def _chance_of_such_gaps(bins: CalibrationBins, sample: Sample) -> float:
     if sample.clusters is not None:  # Rows that err together are less evidence than they seem.
         errors = sample.truth - bins.observed[bins.of_row]
         together = np.bincount(sample.clusters, errors)
-        inflation = max(together @ together / (errors @ errors or 1), 1)
+        inflation = max(float(together @ together / (errors @ errors or 1)), 1)
     each = np.arange(len(bins.cases))
     p_values = []
     for merged in (each, 2 * each // len(each)):
@@ -180,12 +180,8 @@ def _of_groups(model: Model, chance: float) -> Iterator[tuple[str, str]]:
         return
     sentences, reference = [], model.groups["cases"].loc["base_rate"].idxmax()
     for rate, name in clarity.groupby(level="rate", sort=False).idxmax():
-        own, other = (
-            with_interval(
-                Interval(*table.loc[(rate, one), ["estimate", "low", "high"]], LEVEL), rate
-            )
-            for one in (name, reference)
-        )
+        rows = (table.loc[(rate, one)] for one in (name, reference))
+        own, other = (with_interval(Interval(r.estimate, r.low, r.high, LEVEL), rate) for r in rows)
         label = METRICS[rate].label
         sentences.append(f"{label} is {own} for “{name}” and {other} for “{reference}”.")
     yield "group_gap", " ".join([*sentences, "Ask who bears these errors."])

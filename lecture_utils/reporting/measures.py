@@ -26,6 +26,8 @@ _OF_SCORES = ("roc_auc", "average_precision", "brier", "log_loss")
 _OF_VERDICTS = ("recall", "precision", "fpr", "npv", "accuracy", "f1", "mcc", "expected_cost")
 _OF_GROUPS = ["base_rate", "recall", "fpr", "precision"]
 
+_UNDEFINED = Interval(math.nan, math.nan, math.nan, LEVEL)
+
 Measures = dict[str, Interval]
 
 
@@ -66,7 +68,7 @@ def of_groups(scores: Sample, verdicts: Sample, groups: Groups, judged: Groups) 
     aucs = {}
     for code, name in enumerate(groups[1]):
         own = scores.of_rows(groups[0] == code)
-        auc = _auc([own]) if own.fewest_clusters > 1 else Interval(*[math.nan] * 3, LEVEL)
+        auc = _auc([own]) if own.fewest_clusters > 1 else _UNDEFINED
         aucs["roc_auc", name] = [len(own.truth), auc.estimate, auc.low, auc.high]
     rates = group_table(verdicts, judged, _FLAGGED, LEVEL).loc[_OF_GROUPS]
     areas = pd.DataFrame(aucs.values(), pd.MultiIndex.from_tuples(aucs), rates.columns)

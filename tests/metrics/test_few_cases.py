@@ -44,6 +44,23 @@ def test_no_interval_has_zero_width(scores):
         assert np.isnan(one.estimate) or one.low <= one.estimate <= one.high > one.low + 0.1
 
 
+def test_six_perfect_rows_cannot_rule_out_chance():
+    assert lu.auc_interval(*PERFECT).low <= 0.5  # Two of the 20 possible orders are perfect.
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_few_clusters_are_widened_quietly():
+    truth, score, patient = coverage.patients(np.random.default_rng(0), 20, visits=3)
+    ours, plain = (
+        lu.bootstrap_interval(truth, score, cluster=patient, method=method)
+        for method in ("auto", "percentile")
+    )
+    assert ours.low < plain.low
+    noise = np.random.default_rng(1).random(60)  # It does not follow the patient.
+    gap = lu.bootstrap_interval(truth, score, minus=noise, cluster=patient)
+    assert gap.low < gap.estimate < gap.high
+
+
 def test_three_of_three_found_is_about_wilsons_interval():
     assert lu.bootstrap_interval(*PERFECT, "recall", 0.5).low < 0.44
 
