@@ -56,9 +56,9 @@ def report(
     from lecture_utils.teaching.predictions import write_report
 
     columns = truth, score, group or [], cluster
-    decision = {"threshold": threshold, "fp_cost": fp_cost, "fn_cost": fn_cost}
     title = f"Evaluation of {file.name}"
-    typer.echo(repr(write_report(file, out, *columns, pos_label, title=title, **decision)))
+    options = {"title": title, "threshold": threshold, "fp_cost": fp_cost, "fn_cost": fn_cost}
+    typer.echo(repr(write_report(file, out, *columns, pos_label, options)))
     typer.echo(f"Wrote {out}.")
 
 

@@ -27,7 +27,7 @@ def write_report(
     groups: list[str],
     cluster: str | None,
     pos_label: str | None,
-    **options: Any,
+    options: dict[str, Any],
 ) -> Report:
     """Evaluate the named columns of a CSV, Excel or Parquet file, and save the page."""
     if out.suffix.lower() not in (".html", ".htm") or out.resolve() == path.resolve():
