@@ -7,6 +7,7 @@ system, checks an answer, and then gets the second week with nothing lost.
 import argparse
 import json
 import os
+import re
 import subprocess
 import sysconfig
 import tempfile
@@ -20,6 +21,7 @@ from urllib.request import urlopen
 import nbformat
 from bs4 import BeautifulSoup
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 
 from lecture_utils.teaching.exercises import load_exercise
 from lecture_utils.teaching.exercises.solution import SOLUTION_BLOCK
@@ -62,7 +64,7 @@ def answer(edition, name):
 
 
 def require_all_right(printed):
-    assert "✓ q1" in printed and not {"✗", "○"} & set(printed), printed
+    assert re.search("[✓•] q1", printed) and not {"✗", "○"} & set(printed), printed
 
 
 def try_colab(site, python, names):
@@ -74,15 +76,21 @@ def try_colab(site, python, names):
         name = planned["metadata"]["name"].lower().replace("_", "-")
         assert f"\n{name}==" not in pins, f"Our requirements would replace Colab's {name}."
 
+    failed = []
     for place in names:
         began = time.monotonic()
         notebook = nbformat.reads(urlopen(f"{site}/{place}").read().decode(), as_version=4)
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
-            if place.startswith("exercises/"):
-                require_all_right(run(answer(notebook, Path(place).name), python, empty))
-            else:
-                run(notebook, python, empty)
-        print(f"With Colab's libraries, {place} ran in {time.monotonic() - began:.0f} s.")
+            try:
+                if place.startswith("exercises/"):
+                    require_all_right(run(answer(notebook, Path(place).name), python, empty))
+                else:
+                    run(notebook, python, empty)
+            except (AssertionError, CellExecutionError) as error:
+                failed.append(place)
+                print(error)
+        print(f"With Colab's libraries, {place} took {time.monotonic() - began:.0f} s.")
+    assert not failed, failed
 
 
 def try_laptop(site, is_fresh):

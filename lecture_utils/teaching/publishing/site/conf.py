@@ -57,6 +57,9 @@ def redirect_links(app: Sphinx, doctree: nodes.document) -> None:
     written_in = "data" if page == "docs/data" else written_in
     for link in [link for link in doctree.findall(nodes.reference) if "refuri" in link]:
         if target := published_link(link["refuri"], written_in):
+            address, _, anchor = target.partition("#")
+            if anchor and address.startswith("../"):  # "2. Mark" is #2-mark on GitHub, #mark here.
+                target = f"{address}#{nodes.make_id(anchor)}"
             link["refuri"] = target
         else:
             link.replace_self(nodes.inline("", "", *link.children))
