@@ -16,7 +16,7 @@ _VERSIONS_IN_A_SET = 120  # Shared among the questions, so that mixed revision s
 _FEWEST_VERSIONS = 3
 
 _HTML = """\
-<div class="lu-practice" data-lm-suppress-shortcuts>\
+<div class="lu-practice">\
 Practice needs JavaScript. In a notebook, run this cell again.
 <script>
 ((host, questions, css) => {{

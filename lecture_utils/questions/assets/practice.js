@@ -168,7 +168,10 @@ form.elements.next.onclick = () => {
   find(".title").focus();
 };
 // Or the page around us would take a typed digit or an arrow as one of its shortcuts.
-root.addEventListener("keydown", (event) => event.stopPropagation());
+root.addEventListener("keydown", (event) => {
+  const isCommand = event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Enter");
+  if (!isCommand) event.stopPropagation();
+});
 
 load();
 queue = newRound();
