@@ -62,3 +62,8 @@ def load_segment() -> pd.DataFrame:
 def load_yeast() -> pd.DataFrame:
     """Yeast genes. The outcomes are `function_1` to `function_14`, and a gene can have several."""
     return pd.read_csv(DATA / "yeast.csv")
+
+
+def load_words() -> pd.DataFrame:
+    """English words, each with ten people's ratings from -4 to 4 and a language model's score."""
+    return pd.read_csv(DATA / "words.csv")

@@ -43,3 +43,11 @@ def test_yeast_has_its_published_shape_and_documented_labels():
     assert (genes.shape, len(per_label)) == ((2417, 103 + 14), 14)
     assert (per_gene.min(), per_gene.max(), per_label.min(), per_label.max()) == (1, 11, 34, 1816)
     assert (functions["function_12"] >= functions["function_13"]).all()
+
+
+def test_every_word_has_ten_ratings_and_a_score():
+    words = datasets.load_words().set_index("word")
+    assert words.shape == (7209, 11) and words.index.is_unique and not words.index.hasnans
+    assert words.filter(like="rating").isin(range(-4, 5)).all(axis=None)
+    assert words["model_score"].between(0, 1).all()
+    assert words.filter(like="rating").loc["fondness"].mean() == 2.5  # As the lexicon gives it.

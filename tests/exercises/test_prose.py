@@ -432,6 +432,18 @@ def says_what_the_hospital_can_expect(s):
     )
 
 
+def test_16_wrong_labels(s):
+    estimate = s.other_scores.mean() + np.mean(s.human - s.checked_scores)
+    people, ppi = (100 * s.ppi_margin(s.human, s.checked_scores, s.other_scores, w) for w in (0, 1))
+    s.says(f"It flags {s.flagged.mean():.1%} of the words", f"with the {len(s.human)} checks")
+    s.says("only about half of its flags", because=0.45 < s.measured.precision["panel"] < 0.55)
+    s.says(
+        f"{estimate:.0%}, give or take {ppi:.0f} points", f"Gladen gives {s.corrected_share:.0%}"
+    )
+    s.says(f"a margin of about {people:.0f} points", because=ppi < people)
+    assert s.unquoted_numbers() == []
+
+
 def test_17_many_classes(s):
     validation = s.model.predict_proba(s.validation[s.clues])
     of_truth = validation[np.arange(len(validation)), s.validation["quality"] - 4]
