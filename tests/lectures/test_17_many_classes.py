@@ -75,6 +75,11 @@ def test_one_model_is_too_modest_and_the_other_too_confident(lecture):
     assert np.all(bayes[:, 1] < bayes[:, 0])
 
 
+def test_the_library_limits_the_log_loss_of_naive_bayes(lecture):
+    of_truth = lecture.in_true_column(lecture.bayes_probability, lecture.truth)
+    lecture.says("limits the penalty", because=of_truth.min() < np.finfo(float).eps)
+
+
 def test_a_temperature_changes_no_verdict_and_helps(lecture):
     before, after = lecture.probability, lecture.repaired
     lecture.says("no verdict changes", because=before.idxmax(axis=1).equals(after.idxmax(axis=1)))

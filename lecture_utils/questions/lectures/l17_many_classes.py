@@ -217,7 +217,7 @@ def coverage_of_one_class(rng: Generator) -> Version:
             held / len(own),
             {
                 "marginal-for-conditional": overall,
-                "verdict-for-set": np.mean(own[classes].idxmax(axis=1) == asked),
+                "verdict-for-set": (own[classes].idxmax(axis=1) == asked).mean(),
             },
         ),
         f"""
