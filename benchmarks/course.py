@@ -80,7 +80,7 @@ def time_plots():
             explorer(sample)._ipython_display_()
 
     plots.use_style()
-    samples = [make_sample(rows, "continuous") for rows in (4000, 1_000_000)]
+    samples = [make_sample(rows, 0.1, "continuous") for rows in (4000, 1_000_000)]
     print("| Figure | 4,000 rows, ms | 1M rows, ms | Ratio |\n|---|--:|--:|--:|")
     for kind, render, makers in [("plots", draw, PLOTS), ("explorers", show, EXPLORERS)]:
         for name, make in makers.items():
@@ -89,7 +89,7 @@ def time_plots():
 
 
 def measure_memory():
-    sample = make_sample(10_000_000, "continuous")
+    sample = make_sample(10_000_000, 0.1, "continuous")
     for auc in (lu.roc_auc, roc_auc_score):
         tracemalloc.start()
         auc(sample.truth, sample.score)
