@@ -119,11 +119,21 @@ def test_a_change_of_units_makes_aic_negative_and_keeps_the_difference(lecture):
 
 
 def test_aic_promises_too_much_with_few_rows_for_each_parameter(lecture):
-    spam, shortfalls = lecture.spam.to_numpy(), []
+    spam, shortfalls, corrections = lecture.spam.to_numpy(), [], []
     columns = np.column_stack([lecture.length_model.model.exog, lecture.padded[:, 4:]])
     for tenth in range(10):
         fitted = np.arange(len(spam)) % 10 == tenth
         fit = sm.Logit(spam[fitted], columns[fitted]).fit(disp=False)
         loss = log_loss(spam[~fitted], fit.predict(columns[~fitted]))
         shortfalls.append(loss - fit.aic / (2 * fit.nobs))
+        k = len(fit.params)
+        corrections.append(k * (k + 1) / (fit.nobs - k - 1) / fit.nobs)
     lecture.says("AIC promises a clearly lower loss", because=np.mean(shortfalls) > 0.02)
+    lecture.says(
+        "too small for a classifier", because=np.mean(corrections) < np.mean(shortfalls) / 2
+    )
+
+
+def test_a_column_of_noise_leaves_a_model_within_2(lecture):
+    steps = np.diff([fit.aic for fit in lecture.noisy.values()])
+    lecture.says("noise adds at most 2 to AIC", because=1.9 < steps.max() <= 2)

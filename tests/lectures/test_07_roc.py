@@ -46,7 +46,7 @@ def test_numbers_in_prose_come_from_outputs(lecture):
     just_above = mannwhitneyu(np.arange(5) + 62.5, np.arange(100), alternative="greater")
     assert just_above.statistic / 500 == 0.65
     lecture.says("above 0.65 more than one time in ten", because=just_above.pvalue > 0.11)
-    lecture.says("can still make errors at 0.5", because=max(lecture.four_scores) < 0.5)
+    lecture.says("can make errors at 0.5", because=max(lecture.four_scores) < 0.5)
     # These are settings for the reader to try.
     lecture.says("sweep.fpr <= 0.2", "FPR within 0.2", "from 0.5 to 0.1")
     assert lecture.unquoted_numbers() == []

@@ -99,6 +99,8 @@ def test_gains_and_lift_agree_with_the_top_tenth(lecture):
     lift = lecture.axes("Lift is greatest").lines[0]
     assert line_at(lift, 0.02) > 10
     assert line_at(lift, [0.1, 1]) == approx([6.4, 1], abs=0.06)
+    perfect = np.sort(lecture.dead)[-len(lecture.dead) // 10 :].mean() / lecture.dead.mean()
+    lecture.says(f"at a tenth it can't exceed {perfect:.0f}", f"at a tenth: only {perfect:.0f}")
 
 
 def test_undersampling_mostly_moves_the_intercept(lecture):

@@ -146,3 +146,12 @@ def test_the_isotonic_repair_is_nearest_in_april_whichever_pile_calibrates(lectu
     for repaired in (lecture.stepped, other):
         assert 0.25 < repaired[lecture.alike].mean() < really
     assert lecture.april["spam"].mean() > lecture.spam.mean()
+
+
+def test_platt_scaling_leaves_a_smooth_error_of_another_shape(lecture):
+    chance = np.linspace(0, 1, 5000)
+    truth = np.random.default_rng(0).random(len(chance)) < chance
+    claimed = 0.5 + 0.45 * (2 * chance - 1) ** 3
+    by_platt = abs(lecture.platt(claimed, truth, claimed) - chance).mean()
+    by_isotonic = abs(clone(lecture.isotonic).fit_transform(claimed, truth) - chance).mean()
+    lecture.says("only shifts and stretches", because=by_platt > 2 * by_isotonic)

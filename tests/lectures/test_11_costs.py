@@ -162,3 +162,15 @@ def test_the_explorer_opens_at_the_cheapest_cost_that_the_code_found(lecture):
     fp, fn = table["fp_stops"], table["fn_stops"]
     shown = table["policies"][0]["text"][fp["start"] * len(fn["text"]) + fn["start"]]
     assert shown == f"{1000 * lecture.costs.min():.1f}"
+
+
+def test_a_threshold_for_each_payment_can_lose_if_fraud_depends_on_the_amount(lecture):
+    risk, amount = lecture.fraud_risk, lecture.amount
+    # Only small payments are frauds, so the risks are calibrated overall and at no one amount.
+    real_risk = np.where(amount < np.median(amount), 2 * risk, 0)
+
+    def cost(threshold):
+        return np.where(risk >= threshold, 5 * (1 - real_risk), amount * real_risk).mean()
+
+    own = cost(5 / (5 + amount))
+    lecture.says("calibrated at every amount", "one threshold can win", because=cost(0.1) < own)

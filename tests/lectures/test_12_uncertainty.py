@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
 from pytest import approx
-from scipy.stats import binomtest, norm
+from scipy.stats import binom, binomtest, norm
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 from statsmodels.stats.contingency_tables import mcnemar
@@ -178,3 +178,18 @@ def test_the_planned_test_set_gives_the_margin_and_the_power(lecture):
     wilson = binomtest(round(0.75 * cases), cases).proportion_ci(method="wilson")
     assert width(wilson) / 2 == approx(0.03, abs=5e-4)
     assert norm.sf(1.96, loc=2.8) == approx(0.8, abs=0.005)
+
+
+def test_the_default_can_fall_short_when_a_few_positives_score_lowest(lecture):
+    positives, share_lowest = 300, 0.01
+    truth, coverage = np.repeat([1, 0], [positives, 1111]), 0
+    for lowest in range(15):
+        score = np.repeat([1, 3, 2], [lowest, positives - lowest, 1111])
+        interval = lu.auc_interval(truth, score)
+        if interval.low <= 1 - share_lowest <= interval.high:
+            coverage += binom.pmf(lowest, positives, share_lowest)
+    lecture.says("coverage can still be too low", "below nine in ten", because=coverage < 0.9)
+
+
+def test_april_ends_on_the_first_of_may_in_utc(lecture):
+    lecture.says("a few emails fall on 1 May", because=str(lecture.day.max()) == "2012-05-01")
