@@ -102,8 +102,8 @@ def score_to_report(rng: Generator) -> Version:
     require(test[chosen] < validation[chosen])
     return Version(
         f"""
-        {pick(rng, SETTINGS).intro} A colleague tried trees of four depths, and printed every
-        accuracy.
+        {pick(rng, SETTINGS).intro} A colleague tried decision trees of four depths, and printed
+        every accuracy (the share of right decisions).
 
         {table(rows)}
 
@@ -158,31 +158,31 @@ def rows_in_cross_validation(rng: Generator) -> Version:
 @question(1, Kind.FIGURE)
 def underfit_or_overfit(rng: Generator) -> Version:
     """Diagnose a model from its training and validation errors."""
-    best = between(rng, 3, 5)
-    training = rising(rng, 7, 1, 14)[::-1]
-    validation = [training[best - 1] + 1] * 7
-    for degree in range(1, 8):
-        rise = (degree - best) * between(rng, 2, 3) + degree - best - 1
-        validation[degree - 1] = (
-            training[degree - 1] + 1 if degree <= best else validation[best - 1] + rise
-        )
-    require(max(validation) <= 20 and validation[best - 1 :] == sorted(validation[best - 1 :]))
-    used = pick(rng, [1, 7])
-    sign = "Both are high, so it underfits" if used == 1 else "That wide gap shows overfitting"
-    too_simple = f"It underfits: it has too much bias. Use degree {best}."
-    too_complex = f"It overfits: it has too much variance. Use degree {best}."
+    used, underfits, slope = between(rng, 3, 5), pick(rng, [True, False]), between(rng, 2, 3)
+    best = used + 1 if underfits else used - 1
+    training = rising(rng, 7, 1, 17, 2)[::-1]
+    validation = [error + 1 for error in training[:best]]
+    validation += [validation[-1] + slope * extra for extra in range(1, 8 - best)]
+    require(max(validation) <= 28)
+    sign = (
+        "One more degree lowers both, so it underfits"
+        if underfits
+        else "Its last degree lowered the first and raised the second, so it overfits"
+    )
+    too_simple = f"It underfits: it has too much bias. Use degree {used + 1}."
+    too_complex = f"It overfits: it has too much variance. Use degree {used - 1}."
     wrong: dict[str, str | list[str]] = {
-        "bias-variance-swapped": too_complex if used == 1 else too_simple,
+        "bias-variance-swapped": too_complex if underfits else too_simple,
         "in-sample-score": "Degree 7 is best, as its training error is the lowest of all.",
         "simpler-is-always-better": "Degree 1 is best: it is the simplest of all.",
     }
     return Version(
         f"""
-        Polynomials of seven degrees predict {pick(rng, _OUTCOMES)}.
+        Polynomials of degrees 1 to 7 predict {pick(rng, _OUTCOMES)}.
 
         A colleague proposes degree {used}. What should you tell them?
         """,
-        Choice(too_simple if used == 1 else too_complex, wrong),
+        Choice(too_simple if underfits else too_complex, wrong),
         f"""
         Degree {used} has a training MSE of {training[used - 1]} and a validation MSE of
         {validation[used - 1]}. {sign}.
@@ -190,7 +190,7 @@ def underfit_or_overfit(rng: Generator) -> Version:
         """,
         figure=Chart(
             Axis("Degree", 1, 7, 1),
-            Axis("Mean squared error", 0, 20, 2),
+            Axis("Mean squared error", 0, 28, 2),
             {
                 "Training": list(enumerate(training, 1)),
                 "Validation": list(enumerate(validation, 1)),
@@ -221,16 +221,15 @@ def validation_error_of_a_line(rng: Generator) -> Version:
         Number(
             right,
             {
-                "in-sample-score": mse(is_training, is_training),
-                "preprocessing-leak": mse(x >= 0, ~is_training),
+                "in-sample-score": [mse(is_training, is_training), mse(x >= 0, ~is_training)],
                 "total-for-mean": right * np.sum(~is_training),
             },
             decimals=2,
         ),
         f"""
-        Fit to the {is_training.sum()} training rows with `np.polyfit(train.x, train.y, 1)`. Predict
-        the other {np.sum(~is_training)} rows with `np.polyval`, and average the squared errors:
-        **{right:.2f}**.
+        Fit to the {is_training.sum()} training rows with `line = Polynomial.fit(train.x, train.y,
+        1)`. Predict the other {np.sum(~is_training)} rows with `line(validation.x)`, and average
+        the squared errors: **{right:.2f}**.
         """,
         data=pd.DataFrame(
             {"x": x, "y": y, "part": np.where(is_training, "training", "validation")}
@@ -256,12 +255,13 @@ def audit_cross_validation(rng: Generator) -> Version:
                 training.mean(),
             ),
             "best-fold": ("It comes from the best fold alone.", held_out.max()),
-            "error-for-accuracy": ("It is the share of wrong decisions.", 1 - held_out.mean()),
+            "fold-dropped": ("It leaves out the worst fold.", np.sort(held_out)[1:].mean()),
         },
     )
     return Version(
         f"""
-        {pick(rng, SETTINGS).intro} Its five folds are of equal size.
+        {pick(rng, SETTINGS).intro} Its accuracy (the share of right decisions) was cross-validated
+        in five folds of equal size.
 
         {table(rows)}
 

@@ -61,6 +61,7 @@ def right_decisions_at_a_threshold(rng: Generator) -> Version:
         return np.mean(flagged == truth)
 
     right, flagged = accuracy(scores >= threshold), np.sum(scores >= threshold)
+    require(3 <= truth.sum() <= 5 and right > 0.25)
     return Version(
         f"""
         {setting.intro} It flags a score that reaches the threshold, which is {threshold:.2f}.
@@ -153,7 +154,7 @@ def accuracy_from_score_counts(rng: Generator) -> Version:
     n = sum(negatives) + sum(positives)
     return Version(
         f"""
-        {setting.intro} The model gives each a score from 1 to 5. The chart counts the
+        {setting.intro} The model gives each one a score from 1 to 5. The chart counts the
         {setting.cases} at each score. Every count is a multiple of 5.
 
         What is the accuracy if the threshold is {threshold}, so that scores which reach it are
@@ -233,11 +234,11 @@ def audit_balanced_accuracy(rng: Generator) -> Version:
                 "It gives every case an equal vote, and not every class.",
                 (tp + tn) / (tp + fp + fn + tn),
             ),
-            "wrong-normalisation": (
+            "balanced-wrong-classes": (
                 "It splits the cases by the decision, and not by the truth.",
                 (tp / (tp + fp) + tn / (tn + fn)) / 2,
             ),
-            "accuracy-omits-a-cell": (f"It covers the {setting.positives} alone.", on_positives),
+            "balanced-one-class": (f"It covers the {setting.positives} alone.", on_positives),
         },
     )
     return Version(

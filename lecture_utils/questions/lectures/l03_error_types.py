@@ -119,9 +119,9 @@ def flags_to_expect(rng: Generator) -> Version:
             decimals=0,
         ),
         f"""
-        Hits: {sensitivity:.0%} of {positives:,.0f} positives is {hits:,.0f}. False alarms:
-        {1 - specificity:.0%} of {n - positives:,.0f} negatives is {alarms:,.0f}. Together they make
-        **{hits + alarms:.0f}** flags.
+        True positives: {sensitivity:.0%} of {positives:,.0f} positives is {hits:,.0f}. False
+        alarms: {1 - specificity:.0%} of {n - positives:,.0f} negatives is {alarms:,.0f}. Together
+        they make **{hits + alarms:.0f}** flags.
         """,
     )
 
@@ -170,8 +170,8 @@ def price_of_a_promise(rng: Generator) -> Version:
         Number(
             negatives * fpr[chosen],
             {
-                "limit-overshot": negatives * fpr[chosen + 1],
-                "limit-underused": negatives * fpr[0],
+                "promise-broken": negatives * fpr[chosen + 1],
+                "promise-overpaid": negatives * fpr[0],
                 "error-types-swapped": negatives * fnr[chosen],
             },
             decimals=0,
@@ -211,7 +211,7 @@ def who_bears_the_false_alarms(rng: Generator) -> Version:
         Share(
             fp / (fp + tn),
             {
-                "groups-pooled": all_fp / (all_fp + all_tn),
+                "rate-for-all-rows": all_fp / (all_fp + all_tn),
                 "fpr-over-flagged": fp / (fp + tp),
                 "rate-over-everyone": fp / (tp + fp + fn + tn),
             },
@@ -233,7 +233,7 @@ def audit_specificity(rng: Generator) -> Version:
         tn / (tn + fp),
         {
             "sensitivity-specificity-swapped": ("It is the sensitivity.", tp / (tp + fn)),
-            "wrong-normalisation": (
+            "specificity-over-unflagged": (
                 "It divides by the cases that were not flagged, whatever their truth.",
                 tn / (tn + fn),
             ),

@@ -99,17 +99,15 @@ def what_moves_with_the_base_rate(rng: Generator) -> Version:
             f"Precision {moves}, and recall stays the same.",
             {
                 "precision-recall-swapped": f"Recall {moves}, and precision stays the same.",
-                "base-rate-ignored": [
-                    "Neither precision nor recall changes.",
-                    f"Precision {opposite}, and recall stays the same.",
-                ],
-                "rate-over-everyone": f"Precision {moves}, and recall {moves} along with it.",
+                "base-rate-ignored": "Neither precision nor recall changes.",
+                "base-rate-reversed": f"Precision {opposite}, and recall stays the same.",
+                "recall-follows-base-rate": f"Precision {moves}, and recall {moves} along with it.",
             },
         ),
         f"""
         Recall is worked out among the positives alone, so it stays the same, as does the FPR. At
         {after}% in place of {before}%, there are {more} negatives for each
-        positive, and so {more} false alarms for each hit. **Precision {moves}.**
+        positive, and so {more} false alarms for each true positive. **Precision {moves}.**
         """,
     )
 
@@ -130,7 +128,7 @@ def f1_of_the_other_class(rng: Generator) -> Version:
         """,
         Share(
             turned,
-            {"f1-is-symmetric": f1, "rate-for-complement": 1 - f1},
+            {"f1-is-symmetric": f1, "f1-complement": 1 - f1},
         ),
         f"""
         The {tn} true negatives become the true positives, and the {fp + fn} errors are still
@@ -189,7 +187,7 @@ def f1_from_scores(rng: Generator) -> Version:
                 "threshold-is-always-half": 2
                 * tp_at_half
                 / (2 * tp_at_half + fp_at_half + fn_at_half),
-                "f1-is-symmetric": 2 * tn / (2 * tn + fp + fn),
+                "positive-means-good": 2 * tn / (2 * tn + fp + fn),
             },
         ),
         f"""

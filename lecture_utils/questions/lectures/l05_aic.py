@@ -103,7 +103,7 @@ def akaike_weight(rng: Generator) -> Version:
     weight = support[asked] / support.sum()
     return Version(
         f"""
-        Three logistic regressions predict which {pick(rng, SETTINGS).cases} have a fault. All were
+        Three logistic regressions are meant to find {pick(rng, SETTINGS).positives}. All were
         fitted to the same rows and the same outcome.
 
         {table({"Model": "ABC", "AIC": [f"{x:.1f}" for x in aic]})}
@@ -142,8 +142,8 @@ def which_aics_compare(rng: Generator) -> Version:
     rows = {"Model": ["Outcome", "Rows used", "AIC"]} | dict(sorted(fits.items()))
     return Version(
         f"""
-        {setting.owner} fitted four logistic regressions to its {n:,} {setting.cases}. A fit drops
-        any row in which one of its clues is missing.
+        {setting.owner} fitted four logistic regressions to its records of {n:,} {setting.cases}. A
+        fit drops any row in which one of its clues is missing.
 
         {table(rows)}
 

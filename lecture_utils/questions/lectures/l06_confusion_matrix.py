@@ -93,7 +93,7 @@ def macro_recall(rng: Generator) -> Version:
             recalls.mean(),
             {
                 "averages-confused": cells.trace() / cells.sum(),
-                "matrix-transposed": np.mean(cells.diagonal() / cells.sum(axis=0)),
+                "wrong-normalisation": np.mean(cells.diagonal() / cells.sum(axis=0)),
             },
         ),
         f"""
@@ -242,8 +242,8 @@ def audit_class_precision(rng: Generator) -> Version:
         rng,
         hits / (hits + alarms.sum()),
         {
-            "matrix-transposed": ("It divides by the row's total.", hits / cells[asked].sum()),
-            "wrong-normalisation": (
+            "wrong-normalisation": ("It divides by the row's total.", hits / cells[asked].sum()),
+            "joint-for-conditional": (
                 "It divides by the total of the whole matrix.",
                 hits / cells.sum(),
             ),

@@ -41,7 +41,7 @@ def auc_by_pairs(rng: Generator) -> Version:
     require(auc > 0.55)
     return Version(
         f"""
-        {setting.intro} A higher score means more suspicious. The {setting.positives} score
+        {setting.intro} A higher score is a stronger sign of one. The {setting.positives} score
         {listed(positives)}. The {setting.negative} ones score {listed(negatives)}.
 
         What is the AUC?
@@ -82,7 +82,7 @@ def what_an_auc_says(rng: Generator) -> Version:
             right,
             {
                 "auc-as-accuracy": f"At its best threshold, it is right {auc:.0%} of the time.",
-                "auc-implies-precision": f"A flagged case is positive {auc:.0%} of the time.",
+                "auc-as-precision": f"A flagged case is positive {auc:.0%} of the time.",
                 "auc-wrong-pairs": (
                     f"Of any two random cases, the higher one is positive {auc:.0%} of the time."
                 ),

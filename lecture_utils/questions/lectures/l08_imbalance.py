@@ -143,8 +143,9 @@ def does_the_remedy_help(rng: Generator) -> Version:
     }
     return Version(
         f"""
-        {setting.intro} They are rare, and it needs a recall of {recall}%. These figures come from a
-        very large validation set, at the real base rate.
+        {setting.intro} Such cases are rare, and the recall must reach {recall}%. It has tried
+        {remedy} as a remedy. These figures come from a very large validation set, at the real base
+        rate.
 
         {table(rows)}
 
@@ -154,10 +155,8 @@ def does_the_remedy_help(rng: Generator) -> Version:
             verdicts[gain],
             {
                 "rebalancing-improves-ranking": "It is essential: the plain model finds too few.",
-                "one-error-alone": [
-                    "It is not needed: the first row has the highest precision of all.",
-                    verdicts[0 if gain else 7],
-                ],
+                "one-error-alone": "The first row is the one to use, as its precision is highest.",
+                "remedy-misjudged": verdicts[-7 if gain > 0 else 7],
             },
         ),
         f"""
@@ -195,8 +194,8 @@ def precision_behind_a_roc_curve(rng: Generator) -> Version:
         ),
         f"""
         At a TPR of {tpr[point]}, the curve has an FPR of {fpr[point]}. In 10,000 {setting.cases},
-        that makes {hits:.0f} hits and {alarms:,.0f} false alarms. The precision is {hits:.0f} /
-        {hits + alarms:.0f} = **{precision:.3f}**.
+        that makes {hits:.0f} true positives and {alarms:,.0f} false alarms. The precision is
+        {hits:.0f} / {hits + alarms:.0f} = **{precision:.3f}**.
         """,
         figure=Chart(
             FPR_AXIS, TPR_AXIS, {"Model": list(zip(fpr, tpr, strict=True))}, diagonal=True

@@ -68,7 +68,7 @@ def scale_a_new_row(rng: Generator) -> Version:
     clue, value = pick(rng, _CLUES), between(rng, 10, 95)
     (mean, test_mean), (spread, test_spread) = rng.integers(40, 60, 2), rng.integers(6, 16, 2)
     scaled = (value - mean) / spread
-    require(abs(scaled) > 0.3)
+    require(0.3 < abs(scaled) < 3 and abs(value - test_mean) < 3 * test_spread)
     rows = {
         "Rows": ["Mean", "Standard deviation"],
         "Training": [mean, spread],
@@ -86,7 +86,7 @@ def scale_a_new_row(rng: Generator) -> Version:
         Number(
             scaled,
             {
-                "preprocessing-leak": (value - test_mean) / test_spread,
+                "scaler-refitted": (value - test_mean) / test_spread,
                 "scaler-miscomputed": [(value - mean) / spread**2, value / spread],
             },
             decimals=2,
@@ -114,7 +114,8 @@ def strongest_clue(rng: Generator) -> Version:
     }
     return Version(
         f"""
-        A logistic regression predicts which machines will fail. It was fitted to unscaled columns.
+        A logistic regression predicts which machines will fail. It was fitted to unscaled columns,
+        each in its own units.
 
         {table(rows)}
 
@@ -146,7 +147,7 @@ def name_the_suspect(rng: Generator) -> Version:
         "The model has learnt the noise in its training rows.",
         "A model of this kind can get little from these clues.",
     ]
-    causes = ["flaw-misplaced", "weak-means-overfitted", "equal-scores-prove-sound"]
+    causes = ["unfinished-fit-assumed", "weak-means-overfitted", "equal-scores-prove-sound"]
     causes[2] = "gap-overlooked" if culprit == 1 else causes[2]
     signs = [
         "A finished fit with no penalty does not depend on units, yet scaling changed this one.",
@@ -169,12 +170,13 @@ def name_the_suspect(rng: Generator) -> Version:
 @question(9, Kind.FIGURE)
 def read_a_learning_curve(rng: Generator) -> Version:
     """Decide whether more rows would help."""
-    sizes, needs_rows, floor = [1, 2, 3, 4, 5], pick(rng, [True, False]), between(rng, 0, 2) / 20
+    sizes, needs_rows, floor = [1, 2, 3, 4, 5], pick(rng, [True, False]), between(rng, 0, 3) / 40
     if needs_rows:
-        training, validation = [1, 1, 1, 0.95, 0.95], [0.5 + floor + step / 20 for step in range(5)]
+        training = [1, 0.975, 0.975, 0.95, 0.95]
+        validation = [floor + auc for auc in (0.55, 0.625, 0.675, 0.725, 0.75)]
     else:
-        training = [floor + auc for auc in (0.7, 0.65, 0.6, 0.6, 0.6)]
-        validation = [floor + auc for auc in (0.5, 0.55, 0.6, 0.6, 0.6)]
+        training = [floor + auc for auc in (0.75, 0.7, 0.675, 0.65, 0.65)]
+        validation = [floor + auc for auc in (0.575, 0.625, 0.65, 0.65, 0.65)]
     more_rows, new_model = (
         "Label more rows for the same model.",
         "Look for a better model or clues.",
@@ -208,7 +210,7 @@ def read_a_learning_curve(rng: Generator) -> Version:
             Axis("Training rows (thousands)", 1, 5, 1),
             Axis("AUC", 0.5, 1, 0.05),
             {
-                name: list(zip(sizes, np.round(aucs, 2), strict=True))
+                name: list(zip(sizes, np.round(aucs, 3), strict=True))
                 for name, aucs in lines.items()
             },
         ),

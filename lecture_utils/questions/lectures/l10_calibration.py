@@ -158,9 +158,10 @@ def what_a_bug_does(rng: Generator) -> Version:
             f"The AUC is the same. The dots lie {side} the diagonal.",
             {
                 "reliability-axes": f"The AUC is the same. The dots lie {other_side} the diagonal.",
-                "auc-implies-calibration": [
-                    "The AUC is the same, so the dots stay on the diagonal.",
-                    f"The AUC is lower. The dots lie {side} the diagonal.",
+                "auc-implies-calibration": "The AUC is the same, so the dots stay on the diagonal.",
+                "rescaling-changes-auc": [
+                    f"The AUC is lower. The dots lie {where} the diagonal."
+                    for where in ("above", "below")
                 ],
             },
         ),
@@ -177,7 +178,7 @@ def trust_the_diagram(rng: Generator) -> Version:
     """Forecast from a reliability diagram."""
     setting, n = pick(rng, SETTINGS), between(rng, 200, 2000, 100)
     said = [0.1, 0.3, 0.5, 0.7, 0.9]
-    happened, asked = rising(rng, 5, 0, 1, 0.1), between(rng, 1, 3)
+    happened, asked = rising(rng, 5, 0.1, 0.9, 0.1), between(rng, 1, 3)
     require(said[asked] in happened)
     misread = said[happened.index(said[asked])]
     return Version(
@@ -219,7 +220,7 @@ def observed_over_forecast(rng: Generator) -> Version:
         {setting.intro} In this file, {setting.columns}. Its `probability` column implies a forecast
         of how many rows are {setting.positive}.
 
-        What is the real number divided by that forecast?
+        What is the true count, divided by that forecast?
         """,
         Number(
             observed / forecast,
@@ -246,7 +247,7 @@ def audit_brier_score(rng: Generator) -> Version:
         np.array([between(rng, 0.1, 0.2, 0.1), between(rng, 0.6, 0.8, 0.1)]),
     )
     sizes = np.array([between(rng, 200, 400, 50), between(rng, 40, 100, 20)])
-    positives = np.array([between(rng, 10, 40), between(rng, 15, 35)])
+    positives = np.round(sizes * [rng.uniform(0.05, 0.2), rng.uniform(0.45, 0.8)]).astype(int)
     totals = positives * (1 - said) ** 2 + (sizes - positives) * said**2
     audit = Audit(
         rng,
@@ -257,7 +258,7 @@ def audit_brier_score(rng: Generator) -> Version:
                 np.average((said - positives / sizes) ** 2, weights=sizes),
             ),
             "brier-on-flags": (
-                "It scores flags at 0.5.",
+                "It scores flags at a threshold of 0.5, and not probabilities.",
                 (positives[0] + sizes[1] - positives[1]) / sizes.sum(),
             ),
             "bins-weighted-equally": (

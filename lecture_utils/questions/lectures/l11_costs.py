@@ -27,11 +27,18 @@ from lecture_utils.questions.ingredients import (
     rising,
 )
 
+# One missed apple or bottle could not cost what a miss costs in these questions.
+_COSTLY = [
+    setting
+    for setting in SETTINGS
+    if setting.cases not in ("apples", "banknotes", "bottles", "reviews", "seedlings")
+]
+
 
 @question(11, Kind.BY_HAND)
 def threshold_from_costs(rng: Generator) -> Version:
     """The cheapest threshold for calibrated probabilities."""
-    setting, alarm, miss = pick(rng, SETTINGS), between(rng, 4, 40, 2), between(rng, 50, 300, 10)
+    setting, alarm, miss = pick(rng, _COSTLY), between(rng, 4, 40, 2), between(rng, 50, 300, 10)
     threshold = alarm / (alarm + miss)
     return Version(
         f"""
@@ -58,7 +65,7 @@ def threshold_from_costs(rng: Generator) -> Version:
 @question(11, Kind.BY_HAND)
 def inspection_paid_either_way(rng: Generator) -> Version:
     """A threshold when the action always has a price."""
-    setting, fee, loss = pick(rng, SETTINGS), between(rng, 10, 60, 5), between(rng, 130, 400, 10)
+    setting, fee, loss = pick(rng, _COSTLY), between(rng, 10, 60, 5), between(rng, 130, 400, 10)
     return Version(
         f"""
         {setting.intro} Its probabilities are calibrated. Each flag leads to an inspection, which
@@ -78,7 +85,7 @@ def inspection_paid_either_way(rng: Generator) -> Version:
 @question(11, Kind.BY_HAND)
 def cost_from_rates(rng: Generator) -> Version:
     """Expected cost from two error rates and a base rate."""
-    setting, alarm, miss = pick(rng, SETTINGS), between(rng, 2, 15), between(rng, 40, 200, 10)
+    setting, alarm, miss = pick(rng, _COSTLY), between(rng, 2, 15), between(rng, 40, 200, 10)
     rare, fpr, fnr = (between(rng, *span) / 100 for span in [(3, 15), (4, 20), (10, 35)])
     alarms, misses = (1 - rare) * fpr, rare * fnr
     cost = alarm * alarms + miss * misses
@@ -109,7 +116,7 @@ def cost_from_rates(rng: Generator) -> Version:
 @question(11, Kind.BY_HAND)
 def net_benefit(rng: Generator) -> Version:
     """Net benefit at one risk threshold."""
-    setting, (tp, fp, fn, tn) = pick(rng, SETTINGS), draw_counts(rng)
+    setting, (tp, fp, fn, tn) = pick(rng, _COSTLY), draw_counts(rng)
     t, n = between(rng, 0.2, 0.4, 0.05), tp + fp + fn + tn
     odds = t / (1 - t)
     benefit = (tp - fp * odds) / n
@@ -131,8 +138,8 @@ def net_benefit(rng: Generator) -> Version:
             },
         ),
         f"""
-        A false alarm weighs {t} / {1 - t:.2f} = {odds:.4f} of a hit. The net benefit is ({tp} −
-        {fp} × {odds:.4f}) / {n} = **{benefit:.3f}**.
+        A false alarm weighs {t} / {1 - t:.2f} = {odds:.4f} of a true positive. The net benefit is
+        ({tp} − {fp} × {odds:.4f}) / {n} = **{benefit:.3f}**.
         """,
     )
 
@@ -140,7 +147,7 @@ def net_benefit(rng: Generator) -> Version:
 @question(11, Kind.FIGURE)
 def cheapest_point_on_a_curve(rng: Generator) -> Version:
     """Price the points of a ROC curve."""
-    setting, miss = pick(rng, SETTINGS), between(rng, 3, 12)
+    setting, miss = pick(rng, _COSTLY), between(rng, 3, 12)
     positives, negatives = between(rng, 50, 200, 10), between(rng, 600, 1500, 100)
     fpr = np.array([0, 0.1, *rising(rng, 2, 0.2, 0.7, 0.1), 1])
     tpr = np.array([0, *rising(rng, 2, 0.4, 0.9, 0.1), 1, 1])
@@ -176,7 +183,7 @@ def cheapest_point_on_a_curve(rng: Generator) -> Version:
 def a_cost_for_each_row(rng: Generator) -> Version:
     """Decide row by row when each miss has its own cost."""
     setting, data, alarm = (
-        pick(rng, SETTINGS),
+        pick(rng, _COSTLY),
         draw_predictions(rng, "probability"),
         between(rng, 8, 20),
     )
@@ -218,7 +225,7 @@ def a_cost_for_each_row(rng: Generator) -> Version:
 @question(11, Kind.AUDIT)
 def audit_a_saving(rng: Generator) -> Version:
     """Audit the saving that is claimed for a model."""
-    setting, (tp, fp, fn, tn) = pick(rng, SETTINGS), draw_counts(rng)
+    setting, (tp, fp, fn, tn) = pick(rng, _COSTLY), draw_counts(rng)
     alarm, miss = between(rng, 2, 9), between(rng, 10, 90, 5)
     bill, flag_all, flag_none = alarm * fp + miss * fn, alarm * (fp + tn), miss * (tp + fn)
     simple = min(flag_all, flag_none)
@@ -226,7 +233,7 @@ def audit_a_saving(rng: Generator) -> Version:
         rng,
         simple - bill,
         {
-            "no-baseline": (
+            "weaker-baseline": (
                 "It compares with the more expensive of the two simple rules.",
                 max(flag_all, flag_none) - bill,
             ),
@@ -234,7 +241,7 @@ def audit_a_saving(rng: Generator) -> Version:
                 "It swaps the two costs in the model's own bill.",
                 simple - miss * fp - alarm * fn,
             ),
-            "one-error-alone": ("It leaves out the false alarms.", simple - miss * fn),
+            "one-error-priced": ("It leaves out the false alarms.", simple - miss * fn),
         },
         form=Number,
         decimals=0,

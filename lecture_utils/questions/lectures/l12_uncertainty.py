@@ -25,7 +25,6 @@ from lecture_utils.questions.ingredients import (
     draw_risks,
     listed,
     pick,
-    rising,
     table,
 )
 
@@ -92,7 +91,7 @@ def rows_for_a_narrower_interval(rng: Generator) -> Version:
         """,
         Number(
             n * times**2,
-            {"width-falls-with-n": n * times, "interval-wrong-denominator": positives * times**2},
+            {"width-falls-with-n": n * times, "positives-for-rows": positives * times**2},
             decimals=0,
         ),
         f"""
@@ -119,7 +118,12 @@ def better_or_lucky(rng: Generator) -> Version:
         f"Model {winner} is better, by more than luck.",
         "These rows cannot tell which is better.",
     )
-    wrong = {"overlap-settles": unclear} if paired < gap else {"luck-ignored": clear}
+    certain = f"Model {winner} will win on any test set of this size."
+    wrong: dict[str, str | list[str]] = (
+        {"overlap-settles": unclear, "luck-ignored": certain}
+        if paired < gap
+        else {"luck-ignored": [clear, certain]}
+    )
     return Version(
         f"""
         Two models for flagging {pick(rng, SETTINGS).positives} were scored on the same test rows.
@@ -131,13 +135,7 @@ def better_or_lucky(rng: Generator) -> Version:
         """,
         Choice(
             clear if paired < gap else unclear,
-            {
-                **wrong,
-                "no-evidence-means-equal": [
-                    "The models are equally good.",
-                    "The two models are shown to have the same true AUC.",
-                ],
-            },
+            {**wrong, "no-evidence-means-equal": "The models are equally good."},
         ),
         f"""
         The separate intervals overlap, but that settles nothing. The interval for the paired
@@ -192,7 +190,9 @@ def mcnemar_by_hand(rng: Generator) -> Version:
 def width_from_resamples(rng: Generator) -> Version:
     """Read a bootstrap interval off its resamples."""
     shares = [0.05, 0.1, 0.2, 0.5, 0.8, 0.9, 0.95]
-    recalls, tail = rising(rng, 7, 0.6, 0.9, 0.02), between(rng, 0, 1)
+    steps = rng.integers([0, 1, 1, 2, 2, 1, 1], [4, 3, 3, 5, 5, 3, 3])  # Roughly a bell curve.
+    require(steps.sum() <= 15)
+    recalls, tail = (0.6 + 0.02 * steps.cumsum()).round(2).tolist(), between(rng, 0, 1)
     low, high = recalls[tail], recalls[-1 - tail]
     return Version(
         f"""

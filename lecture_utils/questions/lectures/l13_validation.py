@@ -77,8 +77,9 @@ def find_the_leaking_clue(rng: Generator) -> Version:
         pick(rng, late).capitalize(),
         [clue.capitalize() for clue in rng.permutation(honest)[:3]],
     )
-    aucs = rng.permutation(rising(rng, 4, 0.6, 0.85, 0.01))
+    aucs = rng.permutation(rising(rng, 4, 0.58, 0.75, 0.01))
     require(aucs[0] < aucs[1:].max())
+    strongest = others[aucs[1:].argmax()]
     scores = {clue: [f"{auc:.2f}"] for clue, auc in zip([leak, *others], aucs, strict=True)}
     return Version(
         f"""
@@ -88,7 +89,13 @@ def find_the_leaking_clue(rng: Generator) -> Version:
 
         Which clue is a leak?
         """,
-        Choice(leak, {"strong-clue-is-leak": others}),
+        Choice(
+            leak,
+            {
+                "strong-clue-is-leak": strongest,
+                "known-clue-is-leak": [clue for clue in others if clue != strongest],
+            },
+        ),
         f"""
         Ask when each value is written down. **{leak}** is not known until after the prediction is
         needed. A leak need not be the strongest clue.
@@ -103,7 +110,7 @@ def choose_the_split(rng: Generator) -> Version:
     splits = {
         "places": "Hold out some sites, in all the years.",
         "time": "Hold out the last year, at all of the sites.",
-        "both": "Hold out some sites and the last year; test where they meet.",
+        "both": "Hold out some sites and the last year, and test on those sites in that year.",
     }
     new = pick(rng, list(splits))
     use = {
@@ -148,8 +155,8 @@ def chance_of_a_lucky_winner(rng: Generator) -> Version:
             1 - none,
             {
                 "winners-curse": chance,
-                "rate-for-complement": none,
-                "count-for-share": tries * chance,
+                "none-for-at-least-one": none,
+                "chances-added": tries * chance,
             },
         ),
         f"""
@@ -182,8 +189,8 @@ def rows_from_familiar_people(rng: Generator) -> Version:
             {"groups-for-rows": [is_shared.sum() / 5, is_shared.sum() / validation.sum()]},
         ),
         f"""
-        {listed(np.array(list("ABCDEF"))[is_shared])} are on both sides. They have {leaked} of the
-        {validation.sum()} validation rows: **{leaked / validation.sum():.3f}**.
+        {who}s {listed(np.array(list("ABCDEF"))[is_shared])} are on both sides. They have {leaked}
+        of the {validation.sum()} validation rows: **{leaked / validation.sum():.3f}**.
         """,
     )
 
@@ -200,8 +207,8 @@ def rehearse_next_year(rng: Generator) -> Version:
     return Version(
         f"""
         {pick(rng, SETTINGS).intro} Each January it will fit a new model to the year just ended, and
-        use it for one year. The matrix gives the accuracy, in per cent, of a model fitted to one
-        past year and scored on another.
+        use it for one year. The matrix gives the accuracy, in per cent, of a model fitted to each
+        past year, on the rows of each past year.
 
         Average the cells that rehearse this plan. What accuracy do they give, in per cent?
         """,
@@ -233,8 +240,8 @@ def accuracy_on_strangers(rng: Generator) -> Version:
     return Version(
         f"""
         This file holds a model's `predicted` class and the `truth`. A {who} can have several rows,
-        and the rows were dealt at random into each `part`. In use, the model will meet only new
-        people.
+        and each row was put at random in the training or the validation `part`. In use, the model
+        will meet only new people.
 
         From the rows that rehearse that use, what is its accuracy?
         """,
@@ -282,7 +289,10 @@ def audit_a_pipeline(rng: Generator) -> Version:
                 "The held-out rows helped to select the columns of that run.",
                 honest + selection,
             ),
-            "group-leak": ("That run has one person on both sides.", honest + repeats),
+            "group-leak": (
+                "That run has the same people on both sides of a split.",
+                honest + repeats,
+            ),
         },
     )
     return Version(

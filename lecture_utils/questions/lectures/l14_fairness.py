@@ -96,7 +96,7 @@ def the_rate_that_must_differ(rng: Generator) -> Version:
     return Version(
         f"""
         {use} In both groups, precision is {precision} and the FNR is {fnr}. The base rate is
-        {known_rate:.0%} in the {first} group, whose FPR is {fpr(known_rate):.3f}. It is
+        {known_rate:.0%} in the {first} group, whose FPR is {fpr(known_rate):.4f}. It is
         {base_rate:.0%} in the {second} group.
 
         What is the FPR in the {second} group?
@@ -173,9 +173,9 @@ def fpr_from_poor_records(rng: Generator) -> Version:
             {"label-is-truth": fp / (fp + tn), "fpr-over-flagged": recorded_fp / (tp + fp)},
         ),
         f"""
-        On paper, {lost * tp:.0f} hits become false alarms, and {lost * fn:.0f} misses become true
-        negatives. The FPR seems to be {recorded_fp:.0f} / {recorded_fp + recorded_tn:.0f} =
-        **{fpr:.3f}**, although it is really {fp / (fp + tn):.3f}.
+        On paper, {lost * tp:.0f} true positives become false alarms, and {lost * fn:.0f} misses
+        become true negatives. The FPR seems to be {recorded_fp:.0f} /
+        {recorded_fp + recorded_tn:.0f} = **{fpr:.3f}**, although it is really {fp / (fp + tn):.3f}.
         """,
     )
 
@@ -199,7 +199,7 @@ def price_of_equal_recall(rng: Generator) -> Version:
         """,
         Number(
             extra,
-            {"fairness-criteria-confused": 0, "groups-not-compared": negatives * high[point]},
+            {"recall-settles-fpr": 0, "groups-not-compared": negatives * high[point]},
             decimals=0,
         ),
         f"""

@@ -149,7 +149,8 @@ def agreement_between_raters(rng: Generator) -> Version:
     kappa = (agreement - chance) / (1 - chance)
     return Version(
         f"""
-        Two raters were each asked whether the same {texts} are {fault}.
+        Two raters read the same {texts}, and said of each one whether it is {fault}. The matrix
+        counts their answers.
 
         What is Cohen's kappa between them?
         """,
@@ -163,9 +164,9 @@ def agreement_between_raters(rng: Generator) -> Version:
             decimals=2,
         ),
         f"""
-        They agree on {agreement:.4f} of the {n}. They say yes to {first:.4f} and {second:.4f} of
-        them, so chance alone would make them agree on {chance:.4f}. Kappa is ({agreement:.4f} −
-        {chance:.4f}) / (1 − {chance:.4f}) = **{kappa:.2f}**.
+        Their agreement is {both + neither} / {n} = {agreement:.4f}. Their shares of "yes" are
+        {first:.4f} and {second:.4f}, so chance alone would give an agreement of {chance:.4f}. Kappa
+        is ({agreement:.4f} − {chance:.4f}) / (1 − {chance:.4f}) = **{kappa:.2f}**.
         """,
         figure=Matrix(
             [[neither, only_second], [only_first, both]],
@@ -189,9 +190,10 @@ def check_a_judge_and_correct_it(rng: Generator) -> Version:
     require(rate > 0.05)
     return Version(
         f"""
-        In this file, `judge` is 1 if a language model calls one of some {texts} {fault}. The rows
-        with a `human` label are from last month, and those labels are right. The rest are from this
-        month, when the base rate may be different. The judge's TPR and FPR have not changed.
+        A language model judges whether {texts} are {fault}. In this file, a 1 means {fault}, and
+        `judge` is its verdict. The rows with a `human` label are from last month, and those labels
+        are right. The rest are from this month, when the base rate may be different. The judge's
+        TPR and FPR have not changed.
 
         What share of this month's {texts} do you estimate to be {fault}?
         """,
@@ -199,7 +201,7 @@ def check_a_judge_and_correct_it(rng: Generator) -> Version:
             rate,
             {
                 "judge-at-face-value": flagged,
-                "model-labels-unused": truth[is_checked].mean(),
+                "old-base-rate-kept": truth[is_checked].mean(),
                 "correction-incomplete": flagged - fpr,
             },
         ),
@@ -224,7 +226,7 @@ def audit_a_benchmark(rng: Generator) -> Version:
     )
     old_passed, new_passed = old_right + between(rng, 8, 25), new_right + between(rng, 10, 30)
     rows = {
-        "Questions": ["Number", "Right, say experts", "Right, says a judge model"],
+        "Questions": ["Number", "Marked right by experts", "Marked right by a judge model"],
         "Online before training": [old, old_right, old_passed],
         "Written after training": [new, new_right, new_passed],
     }
@@ -236,7 +238,7 @@ def audit_a_benchmark(rng: Generator) -> Version:
                 "It includes questions that the model may have seen in training.",
                 (old_right + new_right) / (old + new),
             ),
-            "judge-at-face-value": ("It takes the judge's word.", new_passed / new),
+            "judge-at-face-value": ("It trusts the judge model's marks.", new_passed / new),
         },
     )
     return Version(

@@ -21,7 +21,7 @@ def find_the_leaking_clue(sheet):
 def choose_the_split(sheet):
     if "next year" not in sheet:
         return "some sites, in all the years"
-    return "the last year, at all" if "same sites" in sheet else "where they meet"
+    return "the last year, at all" if "same sites" in sheet else "those sites in that year"
 
 
 def chance_of_a_lucky_winner(sheet):

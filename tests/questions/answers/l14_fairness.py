@@ -22,8 +22,12 @@ def which_fairness_holds(sheet):
 
 
 def the_rate_that_must_differ(sheet):
-    precision, fnr, _, _, base_rate = sheet.numbers
-    return brentq(lambda fpr: precision_at(base_rate, 1 - fnr, fpr) - precision, 0, 1)
+    precision, fnr, known_rate, known_fpr, base_rate = sheet.numbers
+    answer = brentq(lambda fpr: precision_at(base_rate, 1 - fnr, fpr) - precision, 0, 1)
+    # A student who scales the other group's printed FPR by the odds must earn the mark too.
+    scaled = known_fpr * base_rate / (1 - base_rate) * (1 - known_rate) / known_rate
+    assert abs(scaled - answer) < 0.0005
+    return answer
 
 
 def margin_of_a_gap(sheet):
