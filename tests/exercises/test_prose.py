@@ -462,3 +462,17 @@ def test_17_many_classes(s):
     s.says("No great wine gets the verdict 8", f"AUC is {great.auc:.2f}", because=great.recall == 0)
     s.says("few validation wines are great", because=np.sum(s.validation["quality"] == 8) < 50)
     assert s.unquoted_numbers() == []
+
+
+def test_18_after_deployment(s):
+    first, last = s.by_year.loc[1999], s.by_year.loc[2002]
+    flagged, excess = s.by_year["share_flagged"], s.by_year.eval("mean_probability - base_rate")
+    s.says("flags fewer people every year", because=flagged.is_monotonic_decreasing)
+    s.says("stay a little above it", because=excess.between(0, 0.02).all())
+    s.says(
+        f"The share flagged fell from {first.share_flagged:.0%} to {last.share_flagged:.0%}",
+        f"also fell, from {first.base_rate:.0%} to {last.base_rate:.0%}",
+        f"its AUC was {first.auc:.2f}, and is {last.auc:.2f}",
+        f"recall fell from {first.recall:.0%} to {last.recall:.0%}",
+    )
+    assert s.unquoted_numbers() == []
