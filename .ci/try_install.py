@@ -48,11 +48,13 @@ def try_everything():
     assert not any("solutions" in name for name in zipfile.ZipFile("course.zip").namelist())
 
     Path("class").mkdir()
-    shutil.copy(SOLUTION, "class/all right.ipynb")
-    shutil.copy(f"mine/exercises/{NAME}", "class/untouched.ipynb")
+    blank = Path(f"mine/exercises/{NAME}").read_bytes()
+    worked = blank.replace(b"label_accuracy = ...", b"label_accuracy = 37 / 50")
+    Path("class/one right.ipynb").write_bytes(worked)
+    Path("class/untouched.ipynb").write_bytes(blank)
     course("grade", SOLUTION, "class", "--out", "marked")
     right, untouched = csv.DictReader(Path("marked/grades.csv").read_text("utf-8-sig").splitlines())
-    assert float(right["score"]) == float(right["max_score"]) > float(untouched["score"]) == 0
+    assert (float(right["score"]), float(untouched["score"])) == (1, 0)
 
 
 if __name__ == "__main__":

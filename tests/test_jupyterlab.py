@@ -64,7 +64,7 @@ def lab(tmp_path_factory):
         server = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
     try:
         deadline = time.monotonic() + PATIENCE_MS / 1000
-        while b"is running at" not in log.read_bytes():
+        while not any((home / "RUNTIME").glob("jpserver-*-open.html")):  # It writes this last.
             assert server.poll() is None and time.monotonic() < deadline, log.read_bytes()
             time.sleep(0.1)
         (running,) = list_running_servers(str(home / "RUNTIME"))
