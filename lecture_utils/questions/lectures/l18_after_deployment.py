@@ -169,13 +169,19 @@ def recall_from_a_stratified_sample(rng: Generator) -> Version:
     found = np.array([between(rng, 35, 90), between(rng, 4, 18)])
     in_all, reversed_weights = found * sizes / labelled, found * labelled / sizes
     recall = in_all[0] / in_all.sum()
-    rows = {"Group": ["Flagged", "Not flagged"], "Cases": sizes, "Labelled": labelled}
-    rows[f"Found to be {setting.positive}"] = found
+    counts = table(
+        {
+            "Group": ["Flagged", "Not flagged"],
+            "Cases": sizes,
+            "Labelled": labelled,
+            f"Found to be {setting.positive}": found,
+        }
+    )
     return Version(
         f"""
         {setting.intro} It labels a random sample from each of two groups.
 
-        {table(rows)}
+        {counts}
 
         Estimate the model's recall on all the cases.
         """,
