@@ -138,6 +138,11 @@ class Audit:
 
     @property
     def diagnosis(self) -> Choice:
-        absent = [text for cause, text in self._options.items() if cause not in (None, self.flaw)]
-        overlooked = {self.flaw: NO_FLAW} if self.flaw else {}
-        return Choice(self._options[self.flaw], {"flaw-misplaced": absent, **overlooked})
+        """The choice among the flaws. The hint for an absent flaw says what it would give."""
+        wrong = {self.flaw: NO_FLAW} if self.flaw else {}
+        for figure, cause in self.figure.options:
+            if cause not in (None, self.flaw):
+                wrong[f"That flaw would give {figure}, and not {self.reported}."] = self._options[
+                    cause
+                ]
+        return Choice(self._options[self.flaw], wrong)

@@ -53,7 +53,9 @@ def test_only_the_right_answer_earns_the_mark(drawn):
         for part in version.parts.values():
             wrong = [option for option in part.options if option.cause]
             assert len(wrong) >= 2
-            assert {option.cause for option in wrong} <= MISCONCEPTIONS.keys()
+            for _, cause in wrong:
+                if not cause.startswith("That flaw would give"):
+                    assert MISCONCEPTIONS[cause].lecture <= drawn[0].lecture, cause
             if isinstance(part, Number):
                 key = float(right_option(part).text)
                 assert abs(key - part.right) <= part.tolerance

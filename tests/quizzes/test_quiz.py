@@ -89,7 +89,8 @@ def test_moodle_gets_a_category_of_versions_for_each_question(tmp_path):
             ]
         marked = [answer.partition(":0")[0] for gap in gaps for right, answer, _ in gap if right]
         assert marked == right_texts(version)
-        assert all("See lecture" in hint for gap in gaps for right, _, hint in gap if not right)
+        hints = [hint for gap in gaps for right, _, hint in gap if not right]
+        assert all(re.search("See lecture|That flaw would give", hint) for hint in hints)
         if item.get("type") == "numerical":
             assert float(item.findtext("answer/tolerance")) == version.answer.tolerance
 

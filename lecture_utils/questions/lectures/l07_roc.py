@@ -169,6 +169,8 @@ def curves_that_cross(rng: Generator) -> Version:
     early = [0, *rising(rng, 3, 0.5, 0.8, 0.1), 1]
     late = [0, between(rng, 0.3, 0.4, 0.1), between(rng, 0.8, 0.9, 0.1), 1, 1]
     require(np.trapezoid(late, fpr) > np.trapezoid(early, fpr) + 0.02)
+    point = between(rng, 1, 2)
+    best, worse = max(early[point], late[point]), min(early[point], late[point])
     good_early, good_late = rng.permutation(["Model A", "Model B"]).tolist()
     lines = {
         good_early: list(zip(fpr, early, strict=True)),
@@ -178,22 +180,23 @@ def curves_that_cross(rng: Generator) -> Version:
         f"""
         {setting.owner} will use one of two models to flag {setting.positives}, at one of the marked
         points. {good_late} has the higher AUC. The false positive rate must not exceed
-        {between(rng, 12, 20)}%.
+        {fpr[point] + between(rng, 0.02, 0.1, 0.01):.0%}.
 
         Out of {positives} {setting.positives}, what is the most that it can expect to find?
         """,
         Number(
-            positives * early[1],
+            positives * best,
             {
-                "higher-auc-wins-everywhere": positives * late[1],
-                "limit-overshot": positives * late[2],
+                "higher-auc-wins-everywhere" if point == 1 else "limit-underused": positives
+                * worse,
+                "limit-overshot": positives * late[point + 1],
             },
             decimals=0,
         ),
         f"""
-        The last marked points within the limit are at an FPR of 0.1. {good_early} is higher there,
-        although its AUC is lower. It finds {early[1]} × {positives} =
-        **{positives * early[1]:.0f}**.
+        The last marked points within the limit are at an FPR of {fpr[point]}. The AUC does not
+        decide: {good_early if point == 1 else good_late} is higher there. It finds {best} ×
+        {positives} = **{positives * best:.0f}**.
         """,
         figure=Chart(FPR_AXIS, TPR_AXIS, dict(sorted(lines.items())), diagonal=True),
     )
