@@ -126,6 +126,7 @@ class Audit:
         self.flaw = [None, *flaws][rng.integers(len(flaws) + 1)]
         self._options = {None: NO_FLAW} | {cause: text for cause, (text, _) in flaws.items()}
         self.figure = form(sound, {cause: value for cause, (_, value) in flaws.items()}, decimals)
+        self.figure.require_fair()
         self.reported = self.figure.write(flaws[self.flaw][1] if self.flaw else sound)
         self.sound = self.figure.write(sound)
 

@@ -187,7 +187,7 @@ def curves_that_cross(rng: Generator) -> Version:
         Number(
             positives * best,
             {
-                "higher-auc-wins-everywhere" if point == 1 else "limit-underused": positives
+                "higher-auc-wins-everywhere" if point == 1 else "curve-underused": positives
                 * worse,
                 "limit-overshot": positives * late[point + 1],
             },

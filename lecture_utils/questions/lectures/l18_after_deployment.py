@@ -22,6 +22,7 @@ def base_rate_from_flags(rng: Generator) -> Version:
     recall, fpr = between(rng, 0.5, 0.85, 0.05), between(rng, 0.04, 0.15, 0.01)
     flagged = between(rng, 0.18, 0.35, 0.01)
     base_rate = (flagged - fpr) / (recall - fpr)
+    require(base_rate < 0.35)
     return Version(
         f"""
         {setting.intro} Its recall is {recall:.0%}, and its FPR is {fpr:.0%}. This month it flags
@@ -77,7 +78,7 @@ def margin_of_an_ab_test(rng: Generator) -> Version:
         {table({"Group": ["A", "B"], "Customers": sizes, "Left the shop": left})}
 
         What is the 95% margin of the gap between the two shares that left, in percentage points?
-        Use 1.96 standard errors.
+        Give each group its own standard error, and use 1.96 of the gap's.
         """,
         Number(
             1.96 * error,
@@ -105,7 +106,7 @@ def ks_from_two_curves(rng: Generator) -> Version:
     return Version(
         f"""
         {pick(rng, SETTINGS).intro} Its scores are whole numbers from 1 to 5. The chart shows the
-        share of cases at or below each score, in two months.
+        share of cases at or below each score, in two months. Every share is a multiple of 0.05.
 
         What is the Kolmogorov-Smirnov statistic between the two months?
         """,
