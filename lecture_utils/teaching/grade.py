@@ -51,12 +51,14 @@ def grade_class(
     """
     exercise = load_exercise(solution)
     known, given, column = {}, given_cells(exercise), settings.column
+    title = settings.assignment.name if settings.assignment else None
     if (out / "private").exists():
         with open_store(out) as store:
             migrate(store)
             if not settings.renamed:
                 require_same_exercise(store, exercise)
             known, column = read_students(store), column or store.setting("column")
+            title = title or store.setting("assignment")
             # Students work in the edition that they were given, however the solution changes later.
             given = list(dict.fromkeys([*store.setting("given", []), *given]))
             download = download or remembered_path(store, "download")
@@ -65,7 +67,7 @@ def grade_class(
     if download.resolve() == out.resolve():
         raise CourseError("The submissions and --out must be different folders.")
     path = settings.gradebook
-    export = _read_export(path, column, settings.assignment) if path else None
+    export = _read_export(path, column, title) if path else None
 
     opened = lms.open_class(
         download,
@@ -122,20 +124,22 @@ def follow_course(store: Store, course: Course, assignment: Assignment) -> None:
     """Copy in what course.toml says, so that a command run from another folder follows it too."""
     zone = course.timezone and str(course.timezone)
     with store.transaction():
-        store.save_settings(timezone=zone, for_credit=assignment.for_credit)
+        store.save_settings(
+            assignment=assignment.name, timezone=zone, for_credit=assignment.for_credit
+        )
         save_deadline(store, assignment)
         if assignment.solution.is_file():  # A run in a container saw it under another path.
             store.save_settings(solution=_ways_to(assignment.solution, store.out))
 
 
-def _read_export(path: Path, column: str | None, assignment: Assignment | None) -> lms.Export:
+def _read_export(path: Path, column: str | None, title: str | None) -> lms.Export:
     """With no column named, the export's only one serves, or the one named as in course.toml."""
     try:
         return lms.read_export(path, column)
     except CourseError:
-        if column or not assignment:
+        if column or not title:
             raise
-        return lms.read_export(path, assignment.name)
+        return lms.read_export(path, title)
 
 
 def _remember(

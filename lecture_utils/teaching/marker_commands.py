@@ -178,12 +178,18 @@ def remove(
 @app.command()
 def term(
     out: Annotated[Path, typer.Option(file_okay=False, help="Folder to write.")] = Path("marks"),
+    gradebook: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="A fresh export, for changes in the LMS."),
+    ] = None,
 ) -> None:
     """Write the weighted totals of course.toml's assignments, and the term report."""
     from lecture_utils.teaching.feedback.term_report import write_term
+    from lecture_utils.teaching.gradebook.lms_grades import compare_term_with_export
 
-    notices = write_term(read_course(), out)
-    _say(f"Wrote term.csv and term.html in {out}.", *notices)
+    course = read_course()
+    unread = compare_term_with_export(course, gradebook) if gradebook else []
+    _say(f"Wrote term.csv and term.html in {out}.", *write_term(course, out), *unread)
 
 
 @app.command()

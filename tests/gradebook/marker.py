@@ -15,8 +15,9 @@ import pytest
 
 from lecture_utils.questions.misconceptions import MISCONCEPTIONS
 from lecture_utils.teaching import grade
+from lecture_utils.teaching.autograder import similarity
 from lecture_utils.teaching.autograder.results import Autograded, Output, Piece, QuestionResult
-from lecture_utils.teaching.gradebook import recording, results
+from lecture_utils.teaching.gradebook import results
 from lecture_utils.teaching.marking.page import make_app
 
 MODEL_ANSWER = "Doing nothing scores 90%."
@@ -102,7 +103,7 @@ class Marker:
         monkeypatch.setattr(grade, "may_be_work_on", lambda exercise, given, content: True)
         monkeypatch.setattr(grade, "given_cells", lambda exercise: [])
         monkeypatch.setattr(results, "autograde", self._autograde)
-        monkeypatch.setattr(recording, "near_copies", lambda exercise, results: self.copies)
+        monkeypatch.setattr(similarity, "near_copies", lambda exercise, results: self.copies)
 
     def hand_in(self, files):
         for name, content in files.items():

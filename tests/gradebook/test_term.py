@@ -9,7 +9,7 @@ from lecture_utils.questions.misconceptions import MISCONCEPTIONS
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.feedback.term_report import anchor_of
 from lecture_utils.teaching.marker_commands import app
-from tests.gradebook.marker import MISTAKES, read_rows, work, write_rows, zipped
+from tests.gradebook.marker import MISTAKES, read_rows, type_in, work, write_rows, zipped
 
 COURSE = """
 site_url = "https://example.org/course"
@@ -89,6 +89,35 @@ def test_weights_missing_work_excusals_and_removal(folder, grade):
         course("adjust", "hw1", "nobody", "--excuse")
 
 
+def test_what_was_set_in_the_lms_counts_in_the_term(folder, grade):
+    def export(*grades):
+        rows = [
+            f"{n},{i},{n}@example.org,A,{cell}"
+            for i, n, cell in zip("1234", "abcd", grades, strict=True)
+        ]
+        head = ["Student,ID,SIS Login ID,Section,hw1 (7)", "Points Possible,,,,20"]
+        (folder / "e.csv").write_text("\n".join(head + rows))
+        return "--gradebook", "e.csv"
+
+    def totals():
+        return [row[0] for row in term(folder)]
+
+    grade("hw1", {f"{n}_{i}_90{i}_x.ipynb": work(0) for i, n in zip("123", "abc", strict=True)})
+    course("grade", "hw1", *export("", "19", "EX", "10"))
+    assert totals() == ["80", "95", "excused", "50"]
+    assert "b_2, hw1: 95% in the LMS, in place of 80%" in course("term")
+
+    # The 16 is our own upload, which must not outlast a new score here.
+    course("term", *export("16", "", "18", ""))
+    type_in(folder / "marks/hw1/overrides.csv", "a_1", mark="5")
+    course("grade", "hw1")
+    assert totals() == ["100", "80", "90", "missing"]
+
+    course("grade", "hw1", *export("16", "", "18", ""), "--overwrite-lms-grades")
+    course("adjust", "hw1", "d@example.org", "--excuse")
+    assert totals() == ["100", "80", "80", "excused"]
+
+
 def test_work_that_is_not_yet_due_is_not_missing(folder, grade):
     grade("hw1", {"a.ipynb": work(), "b.ipynb": work()})
     grade("hw3", {"a.ipynb": work(0, 0), "c.ipynb": work()})
@@ -104,7 +133,9 @@ def test_canvas_does_not_say_how_late_so_the_marker_is_asked(folder, grade):
     assert outcome({"a_LATE_1_901_x.ipynb": work()}) == ("", "")
     course("adjust", "hw1", "a_1", "--days-late", "2.5")
     assert outcome() == ("2", "8")
-    assert "Late penalty</dt><dd>−2" in (folder / "marks/hw1/feedback/a_1.html").read_text("utf-8")
+    page = (folder / "marks/hw1/feedback/a_1.html").read_text("utf-8")
+    assert "Late penalty</dt><dd>−2" in page
+    assert "2.5 days after the due date, and you had a 1-day extension. That is 20% off." in page
     course("adjust", "hw1", "a_1", "--extension", "3")
     assert outcome() == ("0", "10")
     assert outcome({"a_LATE_1_902_x.ipynb": work(1)}) == ("", "")

@@ -122,6 +122,15 @@ def test_a_weeks_marking(marker, browser, start):
         page.get_by_role("link", name=tab).press("Enter")
         expect(page.locator("h1")).to_have_text(tab)
         require_accessible(page)
+    page.get_by_label("Find").fill("3 MÁRKUP")
+    press(page, "Enter")
+    expect(page.locator(".who")).to_have_text("markup_3")
+    press(page, "p", "4", "Enter", "Enter", "Enter", "Enter")
+    expect(page.locator("#why")).to_be_visible()
+    expect(page.locator("#comment")).to_be_focused()
+    page.keyboard.type("On appeal.")
+    press(page, "Enter", "Enter")
+    expect(page.locator("#done")).to_be_visible()
     assert problems == []
 
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from lecture_utils.teaching.course import Course
+from lecture_utils.teaching.course import Assignment, Course
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.mark import serve_marking_page
 from lecture_utils.teaching.marking.rubric import parse_rubric
@@ -95,7 +95,7 @@ def test_undo_goes_back_step_by_step_and_spares_a_later_edit(marker, client):
 
 
 def test_a_mark_given_during_a_run_is_kept(marker, client):
-    marker.after_each = lambda: give(client, 3)
+    marker.after_each = lambda: give(client, 3, "Say more.")
     assert marker.column("total", regrade=True) == {"alone_11": "8"}
 
 
@@ -116,12 +116,51 @@ def test_the_sheet_and_the_page_each_keep_the_others_edits(marker, client):
 
 
 def test_the_marker_is_asked_when_the_sheet_and_the_page_disagree(marker, client):
-    give(client, 1)
+    give(client, 1, ticks={"names the base rate.": 1})
     type_in(marker.marks, "alone_11", mark="4")
     with pytest.raises(CourseError, match='mark is "4", but "1" on the marking page'):
         marker.grade()
     type_in(marker.marks, "alone_11", mark="")
     assert marker.column("total") == {"alone_11": "6"}
+
+
+def test_a_part_mark_from_the_page_counts_once_the_student_is_told_why(marker, client):
+    give(client, 2.5)
+    assert marker.column("total") == {"alone_11": ""}
+    assert item(client)["isBare"]
+    assert "counts once a comment says why" in marker.said
+    assert "2.5 / 5" not in marker.page("feedback/alone_11.html")
+    type_in(marker.marks, "alone_11", comment="Name a cost.")
+    assert marker.column("total") == {"alone_11": "7.5"}
+
+
+def test_a_typed_score_needs_a_reason_but_the_autograders_own_does_not(marker):
+    def status_after(points, comment=""):
+        give(client, points, comment, seen=client.get("/queue/score").json["items"][0])
+        return marker.column("status")["s"]
+
+    marker.hand_in({"s.ipynb": work(2, 0, review="It crashed.")})
+    marker.grade()
+    client = marker.client()
+    statuses = [status_after(2), status_after(3), status_after(3, "q2 was nearly right.")]
+    assert statuses == ["graded", "needs_review", "graded"]
+
+
+def test_a_student_whose_file_could_not_be_read_is_told_so_once_it_is_settled(marker):
+    marker.hand_in({"s.ipynb": b"{"})
+    marker.grade()
+    type_in(marker.overrides, "s", mark="0")
+    marker.grade()
+    assert "The file is not a notebook." in marker.page("feedback/s.html")
+
+
+def test_finish_finds_the_column_by_the_assignments_name(marker):
+    marker.hand_in({"alone_11_901_x.ipynb": work()})
+    assignment = Assignment("W", marker.solution, marker.out)
+    marker.grade(course=Course(marker.out.parent), assignment=assignment)
+    export = b"Student,ID,Section,V (6),W (7)\nPoints Possible,,,5,10\nAlone,11,S,,\n"
+    marker.client().post("/finish", data={"export": (io.BytesIO(export), "grades.csv")})
+    assert read_rows(marker.out / "upload.csv")[0]["W (7)"] == "10.00"
 
 
 def test_names_are_sent_only_when_asked_for(client):
@@ -144,12 +183,19 @@ def test_near_copies_are_shown_to_the_marker_alone(marker):
     assert "nearly identical" in client.get(f"/work/{next(iter(item(client)['revisions']))}").text
     assert "identical" not in marker.page("feedback/a.html")
 
+    marker.copies = []  # The class is compared again only when some work has changed.
+    marker.grade()
+    assert "nearly identical" in marker.said
+    marker.hand_in({"b.ipynb": work(essay="Now my own.")})
+    marker.grade()
+    assert "nearly identical" not in marker.said
+
 
 def test_one_step_writes_the_uploads_and_never_runs_a_notebook(marker, client):
     def finish():
         return client.post("/finish", data={"export": (io.BytesIO(EXPORT), "grades.csv")}).text
 
-    give(client, 4)
+    give(client, 4, "Nearly.")
     assert "feedback.zip</a>" in finish()
     assert read_rows(marker.out / "upload.csv")[1]["W (7)"] == "9.00"
     marker.hand_in({"late_12_902_x.ipynb": work()})

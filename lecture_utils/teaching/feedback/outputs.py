@@ -12,6 +12,7 @@ from lecture_utils.teaching.feedback.to_do import to_do
 from lecture_utils.teaching.files import write_file
 from lecture_utils.teaching.gradebook.grades import Grade, read_grades
 from lecture_utils.teaching.gradebook.lateness import read_deadline
+from lecture_utils.teaching.gradebook.lms_grades import compare_with_export
 from lecture_utils.teaching.gradebook.outline import Outline, read_outline
 from lecture_utils.teaching.gradebook.store import Store
 from lecture_utils.teaching.gradebook.students import file_stems, read_students
@@ -52,13 +53,7 @@ def _write_upload(
         replace_table(store, path, None)
         removed = "upload.csv was removed, as it may be out of date. A fresh export remakes it."
         return [removed] if existed and not path.exists() else []
-    upload = lms.fill_upload(
-        export,
-        {grade.name: grade.student.person for grade in grades},
-        {each.name: each.total / each.max_total for each in grades if each.total is not None},
-        store.setting("last_upload", {}),
-        overwrite,
-    )
+    upload = compare_with_export(store, grades, export, overwrite)
     store.save_settings(last_upload=upload.sent, column=export.column)
     replace_table(store, path, upload.table)
     return upload.notices
@@ -80,4 +75,8 @@ def _write_feedback(
             returned[grade.student.person] = lms.Feedback(page, feedback_notebook(grade, outline))
     for path in paths.values():  # These students were removed.
         path.unlink(missing_ok=True)
-    return lms.write_feedback_zip(out / "feedback.zip", returned)
+    notices = lms.write_feedback_zip(out / "feedback.zip", returned)
+    waiting = [each for each in grades if each.result and each.status != "excused"]
+    if notices and (unfinished := sum(each.total is None for each in waiting)):
+        notices.append(f"The feedback of {unfinished} is unfinished, so you may want to wait.")
+    return notices

@@ -20,7 +20,12 @@ def feedback_page(grade: Grade, outline: Outline) -> bytes:
     answers = {name: _answer(grade, name, outline) for name in grade.written}
     remarks = {name: _remark(entry.mark) for name, entry in grade.written.items()}
     return render_page(
-        "feedback.html", grade=grade, outline=outline, answers=answers, remarks=remarks
+        "feedback.html",
+        grade=grade,
+        outline=outline,
+        answers=answers,
+        remarks=remarks,
+        late=_why_late(grade),
     )
 
 
@@ -39,9 +44,13 @@ def feedback_notebook(grade: Grade, outline: Outline) -> bytes:
         reason = _as_text(grade.result.review_reason or "")
         top.append(f"A marker needs to look at this, so the points are provisional. {reason}")
     if grade.penalty:
-        top.append(f"That is after a late penalty of {format_points(grade.penalty)}.")
+        top.append(
+            f"That is after a late penalty of {format_points(grade.penalty)}. {_why_late(grade)}"
+        )
     if grade.override.points is not None:
         score = _out_of(grade.score, outline.max_score)
+        if grade.result and not grade.result.was_read:
+            top.append(_as_text(grade.result.review_reason or ""))
         top.append(f"Your marker set the score for the autograded questions to {score}.")
     cells = [[*top, _comment(grade.override.mark)]]
     for name, result in grade.result.questions.items() if grade.result else ():
@@ -68,11 +77,25 @@ def feedback_notebook(grade: Grade, outline: Outline) -> bytes:
 def _answer(grade: Grade, question: str, outline: Outline) -> list[Piece] | str:
     """The student's answer to show back to them, or a sentence in its place."""
     if not grade.result or not grade.result.was_read:
-        return "We could not read an answer from a notebook, so your marker looks at your work."
+        return "We could not read an answer from what you handed in."
     rubric = " ".join(outline.written[question].rubric.split())
     if rubric and rubric in " ".join(grade.result.written_text(question).split()):
         return "This answer is not repeated here."  # It is the solution's, rubric and all.
     return grade.result.written.get(question) or "No answer was found."
+
+
+def _why_late(grade: Grade) -> str:
+    """What a student needs in order to check their late penalty."""
+    if not grade.penalty:
+        return ""
+    days, extension = grade.lateness.days or 0, grade.allowance.extension
+    amount, unit = (days, "day") if days >= 1 else (24 * days, "hour")
+    number = f"{round(amount, 2):g}"
+    return (
+        f"Your work came {number} {unit}{'s' * (number != '1')} after the due date"
+        + f", and you had a {extension:g}-day extension" * bool(extension)
+        + f". That is {grade.lateness.in_words}."
+    )
 
 
 def _remark(mark: Mark) -> str:

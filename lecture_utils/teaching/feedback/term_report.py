@@ -58,7 +58,14 @@ def write_term(course: Course, out: Path) -> list[str]:
         f"{len(members)} students, {len(term.assignments)} of {len(course.assignments)} "
         "assignments. The totals are of those graded so far."
     ]
-    if waiting := [member.student.full_name for member in members if term.total(member) is None]:
+    if set_there := [
+        f"{member.student.name}, {name}: {_set_in_lms(member, name)}"
+        for member in members
+        for name in member.set_in_lms
+        if not member.allowances[name].is_excused
+    ]:
+        notices.append(listing("These were set in the LMS, and count as set there:", set_there))
+    if waiting := [_waiting(term, member) for member in members if term.total(member) is None]:
         notices.append(listing("These have no total yet:", waiting))
     if any(member.standing(each) == "unmatched" for member in members for each in term.assignments):
         notices.append(
@@ -66,6 +73,16 @@ def write_term(course: Course, out: Path) -> list[str]:
             "assignment with --gradebook or --roster, or name a student's files alike each week."
         )
     return notices
+
+
+def _waiting(term: Term, member: Member) -> str:
+    standings = {each.name: member.standing(each) for each in term.assignments}
+    words = [
+        f"{name} is {standing}"
+        for name, standing in standings.items()
+        if isinstance(standing, str) and standing != "missing"
+    ]
+    return f"{member.student.full_name}: {', '.join(words) or 'no assignment has a weight'}"
 
 
 def _table(term: Term, members: list[Member]) -> Table:
@@ -94,9 +111,20 @@ def _note(member: Member) -> str:
     for name, allowance in member.allowances.items():
         if allowance.extension:
             notes.append(f"{name}: {allowance.extension:g}-day extension.")
-        if (grade := member.grades.get(name)) and grade.penalty:
-            notes.append(f"{name}: {_percent(grade.penalty / grade.max_total)}% off for lateness.")
+        grade = member.grades.get(name)
+        if name in member.set_in_lms and not allowance.is_excused:
+            notes.append(f"{name}: {_set_in_lms(member, name)}.")
+        elif grade and grade.penalty:
+            notes.append(f"{name}: {grade.lateness.in_words} for lateness.")
     return " ".join(notes)
+
+
+def _set_in_lms(member: Member, name: str) -> str:
+    there, grade = member.set_in_lms[name], member.grades.get(name)
+    words = f"{there if isinstance(there, str) else _percent(there) + '%'} in the LMS"
+    if grade and grade.total is not None:
+        words += f", in place of {_percent(grade.total / grade.max_total)}%"
+    return words
 
 
 def _persistence(course: Course, term: Term, members: list[Member]) -> list[Persistence]:

@@ -23,6 +23,9 @@ def to_do(store: Store, grades: list[Grade]) -> list[str]:
         "Settle these on the marking page, or in replacements/ or overrides.csv:": [
             f"{grade.name}: {grade.note}" for grade in grades if grade.status == "needs_review"
         ],
+        "These have a part mark from the page, which counts once a comment says why:": [
+            grade.name for grade in grades if grade.has_bare_mark
+        ],
         "These ran out of time. If they are slow and not endless, raise --cell-timeout:": [
             grade.name for grade in grades if grade.is_short_of_time
         ],

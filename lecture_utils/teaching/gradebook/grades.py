@@ -1,7 +1,7 @@
 """Each student's grade: the autograder's result, joined with the marks and any late penalty."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from lecture_utils.teaching.autograder.results import Autograded
@@ -12,6 +12,7 @@ from lecture_utils.teaching.gradebook.outline import read_outline
 from lecture_utils.teaching.gradebook.store import Store
 from lecture_utils.teaching.gradebook.students import Student, read_student, read_students
 from lecture_utils.teaching.gradebook.tasks import SCORE, Task, read_tasks
+from lecture_utils.teaching.spreadsheets import format_points
 
 Status = Literal["graded", "needs_review", "missing", "excused"]
 
@@ -23,6 +24,7 @@ class Entry:
     task: Task
     change: Change
     earlier: float | None
+    is_bare: bool = False  # A part mark from the page, which counts once the marker says why.
 
     @property
     def mark(self) -> Mark:
@@ -30,7 +32,7 @@ class Entry:
 
     @property
     def points(self) -> float | None:
-        return self.change.mark.points
+        return None if self.is_bare else self.change.mark.points
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Grade:
             return "excused"
         if self.override.points is not None:
             return "graded"
+        if self.override.is_bare:
+            return "needs_review"
         if self.result is None:
             return "missing"
         is_unsettled = self.result.review_reason or self.override.earlier is not None
@@ -74,6 +78,10 @@ class Grade:
     @property
     def unmarked(self) -> list[str]:
         return [name for name, entry in self.written.items() if entry.points is None]
+
+    @property
+    def has_bare_mark(self) -> bool:
+        return self.status != "excused" and any(each.is_bare for each in self.entries.values())
 
     @property
     def autograded(self) -> float | None:
@@ -133,6 +141,8 @@ class Grade:
                 f"The work or its result has changed since you gave {self.override.earlier:g}. "
                 "Give a score again, or empty the old one in overrides.csv."
             )
+        if self.has_bare_mark:
+            notes.append("A part mark needs a comment or a ticked line, to tell the student why.")
         if self.needs_days_late:
             notes.append("It is late: say by how many days.")
         if self.status == "graded" and self.unmarked:
@@ -153,9 +163,21 @@ def read_grades(store: Store, only: str = "", deadline: Deadline | None = None) 
             student, allowance = students[name], allowances.get(name, Allowance())
             if only or not allowance.is_removed:
                 result = store.result(student.work.result_key) if student.work else None
+                for entry in entries.values():
+                    if _is_bare(entry, result):
+                        entries[entry.task.question] = replace(entry, is_bare=True)
                 lateness = deadline.lateness(student, allowance)
                 grades.append(Grade(student, result, entries, allowance, lateness, max_total))
     return sorted(grades, key=lambda grade: grade.name.casefold())
+
+
+def _is_bare(entry: Entry, result: Autograded | None) -> bool:
+    """Whether nothing would tell the student why they got only some of the points."""
+    mark = entry.mark
+    if entry.change.source != PAGE or mark.points is None or mark.ticks or mark.comment:
+        return False
+    autograded = result.points if result and entry.task.question == SCORE else None
+    return format_points(mark.points) not in map(format_points, [0, entry.task.out_of, autograded])
 
 
 def _entries(tasks: dict[str, Task], latest: dict[str, Change]) -> dict[str, dict[str, Entry]]:

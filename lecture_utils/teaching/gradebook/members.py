@@ -19,6 +19,7 @@ class Member:
     known_as: dict[str, Student] = field(default_factory=dict)
     grades: dict[str, Grade] = field(default_factory=dict)
     allowances: dict[str, Allowance] = field(default_factory=dict)
+    set_in_lms: dict[str, float | str] = field(default_factory=dict)  # A share, or "excused".
     unmatched_in: set[str] = field(default_factory=set)  # Their work may be under another name.
 
     @property
@@ -39,6 +40,8 @@ class Member:
         allowance = self.allowances.get(assignment.name, Allowance())
         if allowance.is_excused or allowance.is_removed:
             return "excused"
+        if assignment.name in self.set_in_lms:  # No upload replaces it, so it is their grade.
+            return self.set_in_lms[assignment.name]
         if grade and grade.status != "missing":
             return "unfinished" if grade.total is None else grade.total / grade.max_total
         due = assignment.due and assignment.due + timedelta(days=allowance.extension)

@@ -6,7 +6,6 @@ from itertools import islice
 from zoneinfo import ZoneInfo
 
 from lecture_utils.teaching.autograder.results import Autograded
-from lecture_utils.teaching.autograder.similarity import near_copies
 from lecture_utils.teaching.exercises import Exercise
 from lecture_utils.teaching.gradebook.allowances import match_waiting_allowances
 from lecture_utils.teaching.gradebook.marks import read_latest, save_marks
@@ -15,6 +14,7 @@ from lecture_utils.teaching.gradebook.outline import outline_of, save_outline
 from lecture_utils.teaching.gradebook.store import Store
 from lecture_utils.teaching.gradebook.students import Student, Work, read_students, save_students
 from lecture_utils.teaching.gradebook.tasks import Task, read_tasks, set_current, tasks_for
+from lecture_utils.teaching.hashing import fingerprint
 from lecture_utils.teaching.lms import Submission
 from lecture_utils.teaching.lms.download import UnreadableError, notebooks_among
 
@@ -42,13 +42,16 @@ def record_run(
             _work(store, student, handed_in, result_keys[name], zone) if handed_in else None
         )
         tasks += tasks_for(student, results.get(name), outline)
-    similar = _similar_work(exercise, students, results)
+    # A result's key covers the notebook and the solution, so the same keys give the same copies.
+    compared, similar = fingerprint(sorted(result_keys.items())), store.setting("similar")
+    if compared != store.setting("compared"):
+        similar = _similar_work(exercise, students, results)
 
     with store.transaction():
         before, asked = read_students(store), read_tasks(store, "position IS NOT NULL")
         save_outline(store, outline)
         save_students(store, students.values())
-        store.save_settings(similar=similar)
+        store.save_settings(similar=similar, compared=compared)
         notices = match_old_tasks(store, tasks, students)
         set_current(store, tasks)
         for group, members in groups.items():
@@ -91,6 +94,8 @@ def _similar_work(
     exercise: Exercise, students: dict[str, Student], results: dict[str, Autograded]
 ) -> list[dict[str, object]]:
     """Near copies, as plain data. A group shares its work by right, so one member stands for it."""
+    from lecture_utils.teaching.autograder.similarity import near_copies  # SciPy is slow to load.
+
     one_each = {work.result_key: name for name, each in students.items() if (work := each.work)}
     return [
         {"students": copy.students, "part": copy.part, "is_like_solution": copy.is_like_solution}

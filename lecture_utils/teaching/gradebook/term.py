@@ -37,7 +37,7 @@ class Term:
 
 def read_term(course: Course) -> Term:
     """Read every assignment's gradebook, under the due dates and late rules as they now stand."""
-    graded, outlines, classes, grades, allowances = [], {}, {}, {}, {}
+    graded, outlines, classes, grades, allowances, set_in_lms = [], {}, {}, {}, {}, {}
     for assignment in course.assignments:
         name, out = assignment.name, assignment.out
         if not store_path(out).exists():
@@ -51,6 +51,7 @@ def read_term(course: Course) -> Term:
                 deadline = Deadline(assignment.due, assignment.late)
                 grades[name] = {each.name: each for each in read_grades(store, deadline=deadline)}
                 allowances[name] = read_allowances(store)
+                set_in_lms[name] = store.setting("set_in_lms", {})
 
     members = join_classes({name: list(students.values()) for name, students in classes.items()})
     for name in classes:
@@ -59,6 +60,8 @@ def read_term(course: Course) -> Term:
                 member.allowances[name] = allowances[name].pop(student.name, Allowance())
                 if student.name in grades[name]:
                     member.grades[name] = grades[name][student.name]
+                if student.name in set_in_lms[name]:
+                    member.set_in_lms[name] = set_in_lms[name][student.name]
         # Someone who handed in nothing may be excused without having a row in this assignment.
         for typed, allowance in allowances[name].items():
             found = members_called(typed, members)

@@ -102,7 +102,9 @@ def _listed(row: Row, column: str, path: Path) -> Listed:
     last, _, first = sortable.partition(",")
     number = student_number(row["ID"], path)
     name = re.sub(r"\W", "", sortable.lower())
-    person = Person.numbered("canvas", name, number, real_name=f"{first} {last}".strip())
+    login = row.get("SIS Login ID", "")  # At many universities, it is the email address.
+    facts = {"real_name": f"{first} {last}".strip(), "email": login if "@" in login else ""}
+    person = Person.numbered("canvas", name, number, **facts)
     return Listed(person, row | {"ID": number}, "" if row[column] == "-" else row[column])
 
 

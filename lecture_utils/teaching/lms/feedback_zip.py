@@ -39,4 +39,6 @@ def write_feedback_zip(path: Path, feedback: Mapping[Person, Feedback]) -> list[
     if left_out and (files or any(person.group for person in feedback)):
         heading = f"{path.name} cannot reach these students, so send their pages yourself:"
         notices.append(listing(heading, left_out))
+    elif left_out and any(person.lms_id for person in feedback):
+        notices.append(f"There is no {path.name} for this LMS. Send the pages in feedback/.")
     return notices if files else notices[1:]

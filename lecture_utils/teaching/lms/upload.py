@@ -22,6 +22,9 @@ class Upload:
     # For each student, the grades that the LMS may hold from us. There can be several, since we
     # cannot know which uploads the marker has imported until an export shows it.
     sent: dict[str, list[float]]
+    # For each student in the export, what someone set in the LMS that this upload leaves standing:
+    # a share of full marks, "excused", or None if there is no such thing.
+    set_there: dict[str, float | str | None]
 
 
 def fill_upload(
@@ -35,14 +38,21 @@ def fill_upload(
 
     An LMS may take an empty cell for an order to delete the grade.
     """
-    names = {person.lms_id: name for name, person in people.items() if name in shares}
+    names = {person.lms_id: name for name, person in people.items()}
     rows, set_in_lms, sent = [], [], dict(last_upload)
+    set_there: dict[str, float | str | None] = {}
     for listed in export.listed:
-        name = names.get(listed.person.lms_id)
-        if name is None or listed.grade.casefold() in _EXCUSED:
+        if (name := names.get(listed.person.lms_id)) is None:
+            continue
+        if listed.grade.casefold() in _EXCUSED:
+            set_there[name] = "excused"
+            continue
+        there = parse_points(listed.grade, export.delimiter)
+        was_sent = there is not None and round(there, 2) in sent.get(name, [])
+        set_there[name] = None if there is None or was_sent else there / export.out_of
+        if name not in shares:
             continue
         grade = round(shares[name] * export.out_of, 2)
-        there = parse_points(listed.grade, export.delimiter)
         ours = [*sent.get(name, []), grade]
         if there is not None and round(there, 2) in ours:
             ours = [round(there, 2), grade]
@@ -50,7 +60,7 @@ def fill_upload(
             set_in_lms.append(f"{name}: {listed.grade} there, {grade:.2f} here")
             if not overwrite:
                 continue
-        sent[name] = sorted(set(ours))
+        set_there[name], sent[name] = None, sorted(set(ours))
         rows.append(listed.row | {export.column: f"{grade:.2f}"})
 
     in_export = {listed.person.lms_id for listed in export.listed}
@@ -66,4 +76,4 @@ def fill_upload(
         *(listing(heading, items) for heading, items in lists.items() if items),
     ]
     table = replace(export.blank_upload, rows=[*export.blank_upload.rows, *rows])
-    return Upload(table, notices, sent)
+    return Upload(table, notices, sent, set_there)

@@ -75,10 +75,10 @@ def queue(store: Store, name: str, wanted: str | None) -> View:
         if name == SCORE and not _is_under_review(grade) and task.ref != wanted:
             continue
         shown = {"points": mark.points, "comment": mark.comment, "ticks": mark.ticks}
-        item = {"revisions": {}, "mark": shown, "needsMark": True}
+        item = {"revisions": {}, "mark": shown, "needsMark": True, "isBare": entry.is_bare}
         if name == SCORE:
             item |= {"autograded": grade.autograded, "needsMark": _needs_score(grade, entry)}
-        item = items.setdefault((task.alike, repr(shown)), item)
+        item = items.setdefault((task.alike, repr(shown), entry.is_bare), item)
         item["revisions"][task.ref] = entry.change.revision  # type: ignore[index]
         comments.update(filter(None, map(str.strip, mark.comment.splitlines())))
     reusable = [text for text, _ in comments.most_common(_MAX_REUSABLE_COMMENTS)]

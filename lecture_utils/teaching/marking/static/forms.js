@@ -28,11 +28,21 @@ document.querySelector("tbody")?.addEventListener("keydown", ({ key, target }) =
 });
 document.querySelector('tbody [name="days_late"]')?.focus();
 
+const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/[\p{M},'’]/gu, "");
 byId("find")?.addEventListener("input", ({ target }) => {
-  const wanted = target.value.trim().toLowerCase();
+  const wanted = plain(target.value).split(/\s+/);
   for (const row of document.querySelector("tbody").rows) {
-    row.hidden = !row.textContent.toLowerCase().includes(wanted);
+    const text = plain(`${row.textContent} ${row.dataset.email}`);
+    row.hidden = !wanted.every((word) => text.includes(word));
   }
+});
+// Enter opens the only student who fits. Among namesakes, the marker must choose.
+byId("find")?.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  const links = document.querySelectorAll("tbody tr:not([hidden]) a");
+  if (links.length === 1) links[0].click();
+  else links[0]?.focus();
 });
 
 async function writeUploads(file) {

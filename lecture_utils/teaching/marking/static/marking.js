@@ -17,7 +17,7 @@ let changes = 0;
 
 const refOf = (item) => Object.keys(item.revisions)[0];
 const sizeOf = (item) => Object.keys(item.revisions).length;
-const isWaiting = (item) => item.needsMark && item.mark.points === null;
+const isWaiting = (item) => item.isBare || (item.needsMark && item.mark.points === null);
 const students = (some) => some.reduce((sum, item) => sum + sizeOf(item), 0);
 
 async function load(ref) {

@@ -35,6 +35,7 @@ function draw(except) {
     points.ariaInvalid = false;
   }
   if (except !== comment) comment.value = mark.comment;
+  byId("why").hidden = !item?.isBare;
   for (const button of lineButtons) {
     const worth = Number(button.dataset.worth);
     const earned = mark.ticks[button.dataset.line];
@@ -47,8 +48,15 @@ function draw(except) {
   }
 }
 
+// The gradebook does not count such a mark. See `_is_bare` in grades.py.
+function isBare({ mark, autograded }) {
+  if (mark.points === null || Object.keys(mark.ticks).length || mark.comment.trim()) return false;
+  return ![0, outOf, autograded ?? 0].map(rounded).includes(rounded(mark.points));
+}
+
 function change(parts, field) {
   item.mark = { ...item.mark, ...parts };
+  item.isBare = isBare(item);
   draw(field);
   hooks.onChange(item, Boolean(field));
 }
@@ -94,7 +102,6 @@ export function startTyping(field) {
   else if (field.value && !field.value.endsWith("\n")) field.value += "\n";
 }
 
-// The marker is stopped once for points that neither a rubric line nor a comment explains.
 export function mayLeave() {
   if (!item) return true;
   if (points.ariaInvalid === "true") {
@@ -102,13 +109,8 @@ export function mayLeave() {
     startTyping(points);
     return false;
   }
-  const { points: given, ticks, comment: words } = item.mark;
-  const isBare = given > 0 && given < outOf && !Object.keys(ticks).length && !words.trim();
-  if (!isBare || byId("accept") || item.wasAsked) return true;
-  item.wasAsked = true;
-  comment.placeholder = "Tell the student why, or press Enter twice to go on";
-  startTyping(comment);
-  return false;
+  if (item.isBare) startTyping(comment);
+  return !item.isBare;
 }
 
 // New comments go at the end, so a comment keeps its key for as long as the page is open.

@@ -1,0 +1,51 @@
+"""Compare an LMS's export with our grades, and remember what someone has set there by hand."""
+
+from pathlib import Path
+
+from lecture_utils.teaching import lms
+from lecture_utils.teaching.course import Course
+from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.gradebook.grades import Grade, read_grades
+from lecture_utils.teaching.gradebook.members import lasting_id
+from lecture_utils.teaching.gradebook.store import Store, open_store, store_path
+from lecture_utils.teaching.messages import listing
+
+
+def compare_with_export(
+    store: Store, grades: list[Grade], export: lms.Export, overwrite: bool = False
+) -> lms.Upload:
+    """The upload that this export calls for. The grades that it leaves alone count in the term."""
+    upload = lms.fill_upload(
+        export,
+        {grade.name: grade.student.person for grade in grades},
+        {each.name: each.total / each.max_total for each in grades if each.total is not None},
+        store.setting("last_upload", {}),
+        overwrite,
+    )
+    latest = store.setting("set_in_lms", {}) | upload.set_there
+    store.save_settings(set_in_lms={name: it for name, it in latest.items() if it is not None})
+    return upload
+
+
+def compare_term_with_export(course: Course, path: Path) -> list[str]:
+    """Catch what was changed in the LMS since each assignment's last upload. Returns notices."""
+    unread, compared = [], 0
+    for assignment in course.assignments:
+        if not store_path(assignment.out).exists():
+            continue
+        with open_store(assignment.out) as store:
+            if not store.setting("outline"):
+                continue
+            try:
+                export = lms.read_export(path, store.setting("column") or assignment.name)
+            except CourseError as error:
+                unread.append((assignment.name, error))
+                continue
+            if not all(lasting_id(listed.person) for listed in export.listed):
+                raise CourseError(f"{path} is one assignment's. Give it to `course grade`.")
+            compare_with_export(store, read_grades(store), export)
+            compared += 1
+    if unread and not compared:
+        raise unread[0][1]
+    heading = f"{path} has no usable column for these, so their last export still counts:"
+    return [listing(heading, [name for name, _ in unread])] if unread else []
