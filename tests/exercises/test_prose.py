@@ -433,12 +433,12 @@ def says_what_the_hospital_can_expect(s):
 
 
 def test_16_wrong_labels(s):
-    estimate = s.other_scores.mean() + np.mean(s.human - s.checked_scores)
     people, ppi = (100 * s.ppi_margin(s.human, s.checked_scores, s.other_scores, w) for w in (0, 1))
     s.says(f"It flags {s.flagged.mean():.1%} of the words", f"with the {len(s.human)} checks")
     s.says("only about half of its flags", because=0.45 < s.measured.precision["panel"] < 0.55)
     s.says(
-        f"{estimate:.0%}, give or take {ppi:.0f} points", f"Gladen gives {s.corrected_share:.0%}"
+        f"{s.ppi_share:.0%}, with a margin of {ppi:.0f} points",
+        f"Gladen gives {s.corrected_share:.0%}",
     )
     s.says(f"a margin of about {people:.0f} points", because=ppi < people)
     assert s.unquoted_numbers() == []
@@ -458,6 +458,7 @@ def test_17_many_classes(s):
         f"Only {s.great_coverage:.0%} of your great wines",
         f"about {s.risks[-1]:.0%} of the time on its most confident {s.coverages[-1]:.0%}",
     )
+    s.says("5, 6 and 7 would also pass", because=s.grade.between(5, 7).mean() > 0.9)
     great = s.by_grade.loc[8]
     s.says("No great wine gets the verdict 8", f"AUC is {great.auc:.2f}", because=great.recall == 0)
     s.says("few validation wines are great", because=np.sum(s.validation["quality"] == 8) < 50)

@@ -44,6 +44,8 @@ def test_numbers_in_prose_come_from_outputs(lecture):
         "is always 80%", f"right {2 * 0.8 - 1:.0%} of the time. Its dot is exactly on the diagonal,"
     )
     says(f"80 ÷ 100 = {80 / 100:.0%}. Risk is 4 ÷ 80 = {4 / 80:.0%}")
+    says("get 0.3 for foliage, and other patches get 0.1", "also get 0.7 for window")
+    says("at a threshold of 0.3 |", "| 0.9 | 0.1 | 0.0 | cement |", "| 0.5 | 0.4 | 0.1 | cement or")
     says("0.10, **0.30**, 0.45, 0.60, 0.70, 0.80, 0.90, 0.95, 0.99")
     says(f"keeps the true class {1 - 2 / 10:.0%} of the time")
     assert lecture.unquoted_numbers() == []
@@ -73,6 +75,7 @@ def test_one_model_is_too_modest_and_the_other_too_confident(lecture):
     _, logistic, bayes = (line.get_xydata() for line in lecture.axes("too confident").lines)
     assert np.mean(logistic[:, 1] > logistic[:, 0]) >= 0.8
     assert np.all(bayes[:, 1] < bayes[:, 0])
+    lecture.says("Naive Bayes has only four", because=(len(logistic), len(bayes)) == (5, 4))
 
 
 def test_the_library_limits_the_log_loss_of_naive_bayes(lecture):
@@ -93,7 +96,7 @@ def test_the_multilabel_averages_disagree(lecture):
     everything = macro["flag everything"]
     lecture.says("flagging everything beats", because=everything > macro["threshold 0.5"])
     lecture.says("only just above flagging everything", because=0 < macro.max() - everything < 0.04)
-    half, own = (line.get_ydata() for line in lecture.axes("One rule fails").lines)
+    half, own = (line.get_ydata() for line in lecture.axes("fails on rare labels").lines)
     gain = (own - half)[np.argsort(lecture.base_rates)]
     lecture.says("the two commonest score lower", because=gain[:6].min() > 0 > gain[-2:].max())
 
@@ -139,6 +142,7 @@ def test_what_the_guarantee_leaves_out(lecture):
     assert coverage(lecture.listed) == lecture.covered.mean()
     assert coverage(lecture.random_listed) == approx(0.95, abs=0.02)
     assert coverage(lecture.evening_listed) < 0.8
+    lecture.says("can give an empty set", because=lecture.cut > 1 / 7)
     growth = lecture.evening_listed.sum(axis=1).mean() - lecture.size.mean()
     lecture.says("The sets grow only a little", because=0 < growth < 0.15)
     off_target = abs(lecture.by_class["one for each class"] - 0.95)
