@@ -130,7 +130,7 @@ def make_app(out: Path, token: str, write_uploads: WriteUploads) -> Flask:
     @app.post("/allowances/<ref>")
     def save_allowance(ref: str) -> Reply:
         with editing() as store:
-            return {"text": page_edits.save_allowance(store, ref, request.get_json())}
+            return page_edits.save_allowance(store, ref, request.get_json())
 
     @app.post("/finish")
     def write() -> Reply:

@@ -50,7 +50,7 @@ def save(store: Store, sent: Any) -> dict[str, int]:
     return {ref: read_history(store, ref)[-1].revision for ref in seen}
 
 
-def save_allowance(store: Store, ref: str, sent: Any) -> str:
+def save_allowance(store: Store, ref: str, sent: Any) -> dict[str, object]:
     """Record a decision about the task's student, and say where it leaves them."""
     student = read_student(store, current_task(store, ref).student)
     match sent:
@@ -66,7 +66,7 @@ def save_allowance(store: Store, ref: str, sent: Any) -> str:
         case _:
             raise CourseError(_NOT_UNDERSTOOD)
     (grade,) = read_grades(store, only=student.name)
-    return grade.lateness.in_words
+    return {"text": grade.lateness.in_words, "isWaiting": grade.needs_days_late}
 
 
 def current_task(store: Store, ref: str) -> Task:

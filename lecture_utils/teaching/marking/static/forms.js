@@ -1,7 +1,14 @@
 // The plainer parts of the page: allowances, finding a student, and writing the uploads.
 
 import { flush } from "./outbox.js";
-import { ask, byId, report, typedNumber } from "./server.js";
+import { ask, byId, report, showCount, typedNumber } from "./server.js";
+
+function showPenalty(output, { text, isWaiting }) {
+  output.textContent = text;
+  if (!output.closest("tbody")) return;
+  output.toggleAttribute("data-waiting", isWaiting);
+  showCount(document.querySelectorAll("[data-waiting]").length);
+}
 
 document.addEventListener("change", async ({ target: field }) => {
   if (!field.dataset.student) return;
@@ -9,7 +16,7 @@ document.addEventListener("change", async ({ target: field }) => {
   try {
     const reply = await ask(`/allowances/${field.dataset.student}`, { [field.name]: value });
     const output = field.closest("[data-allowances]")?.querySelector("output");
-    if (output) output.textContent = (await reply.json()).text;
+    if (output) showPenalty(output, await reply.json());
     field.ariaInvalid = false;
     report(null);
     byId("saved").textContent = "Saved";
@@ -26,7 +33,6 @@ document.querySelector("tbody")?.addEventListener("keydown", ({ key, target }) =
   const below = target.closest("tr").nextElementSibling?.querySelector(`[name="${target.name}"]`);
   (below ?? document.querySelector("nav a:last-child")).focus();
 });
-document.querySelector('tbody [name="days_late"]')?.focus();
 
 const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/[\p{M},'’]/gu, "");
 byId("find")?.addEventListener("input", ({ target }) => {
@@ -69,3 +75,6 @@ byId("export")?.addEventListener("change", async ({ target }) => {
 });
 byId("column")?.addEventListener("change", () => chosen && writeUploads(chosen));
 byId("write")?.addEventListener("click", () => writeUploads());
+
+// Not `autofocus`, which would invite keys before this script is there to hear them.
+document.querySelector('tbody [name="days_late"], #find, #export')?.focus();

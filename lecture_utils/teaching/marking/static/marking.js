@@ -2,7 +2,7 @@
 
 import * as outbox from "./outbox.js";
 import * as panel from "./panel.js";
-import { Refusal, ask, byId, report, token } from "./server.js";
+import { Refusal, ask, byId, report, showCount, token } from "./server.js";
 
 const FETCHED_AHEAD = 3;
 
@@ -77,9 +77,7 @@ function showProgress() {
   const together = item && sizeOf(item) > 1 ? ` · ${sizeOf(item)} students, marked together` : "";
   byId("place").textContent = item ? `${place + 1} of ${items.length}${together}` : "";
   Object.assign(byId("progress"), { max: students(items) || 1, value: students(items) - left });
-  const count = document.querySelector("[aria-current] .count");
-  count.dataset.left = left;
-  count.textContent = left || "✓";
+  showCount(left);
   byId("done").hidden = Boolean(item);
   const next = document.querySelector('.count:not([data-left="0"])')?.closest("a");
   if (next && !item) Object.assign(byId("onward"), { href: next.href, text: next.firstChild.data.trim() });

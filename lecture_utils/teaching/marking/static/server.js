@@ -31,3 +31,10 @@ export function typedNumber(text) {
   if (!text.trim()) return null;
   return /^(\d+[.,]?\d*|[.,]\d+)$/.test(text.trim()) ? Number(text.replace(",", ".")) : text;
 }
+
+// How many students are still waiting on this tab.
+export function showCount(left) {
+  const count = document.querySelector("[aria-current] .count");
+  count.dataset.left = left;
+  count.textContent = left || "✓";
+}
