@@ -21,7 +21,8 @@ def test_numbers_in_prose_come_from_outputs(lecture):
     tries = len(lecture.estimates) // 3
     lecture.says("can afford 200", f"the middle 90% of {tries} estimates")
     lecture.says("up to a 5% chance", "luck gives us even one weak slice is at most 5%")
-    lecture.says("If we then ask for p < 0.05", "The whole 95% interval is below zero")
+    lecture.says("If we then require p < 0.05", "The whole 95% interval is below zero")
+    lecture.says(f"tests, here {len(lecture.slices)}")
     true_gap = -0.25 * np.mean(lecture.live["flagged"] & (lecture.live["dead"] == 1))
     lecture.says(
         f"the true gap is −{-true_gap:.2%}, near one end",
@@ -39,7 +40,9 @@ def test_each_change_moves_the_measures_that_we_say(lecture):
     assert (table.loc[["inputs", "relationship"], "AUC"] < table.loc["no change", "AUC"]).all()
     ratio = table["mean probability"] / table["base rate"]
     lecture.says("no longer calibrated", because=ratio["base rate"] < 0.7)
-    lecture.says("The mean probability still matches", because=abs(ratio["inputs"] - 1) < 0.05)
+    lecture.says("the mean probability still matches", because=abs(ratio["inputs"] - 1) < 0.05)
+    slow = lecture.live.query("speed <= 1")
+    lecture.says("on slow crashes", because=slow["probability"].mean() > 1.3 * slow["dead"].mean())
 
 
 def test_the_rule_about_the_base_rate_holds_for_a_tree_too(lecture):
@@ -62,6 +65,23 @@ def test_the_crashes_drift_without_harm(lecture):
         "Recall and AUC are about the same, and the FPR is lower",
         because=change[["recall", "AUC"]].between(0, 0.02).all() and change["FPR"] < 0,
     )
+
+
+def test_airbags_are_only_part_of_the_drift(lecture):
+    first, last = (lecture.live.query(f"yearacc == {year}") for year in (1999, 2002))
+    belted = [np.mean(rows["seatbelt"] == "belted") for rows in (first, last)]
+    lecture.says("a little slower", because=last["speed"].mean() < first["speed"].mean())
+    lecture.says("more people wear seat belts", because=belted[0] < belted[1])
+    old_mix = first["has_airbag"].value_counts(normalize=True)
+    with_old_mix = (last.groupby("has_airbag")["flagged"].mean() * old_mix).sum()
+    before, after = first["flagged"].mean(), last["flagged"].mean()
+    explained = (with_old_mix - after) / (before - after)
+    lecture.says("about a third of the fall", because=explained == approx(1 / 3, abs=0.05))
+
+
+def test_the_small_example_of_the_ks_statistic(lecture):
+    statistic = lecture.ks_2samp([1, 2, 3, 4], [3, 4, 5, 6]).statistic
+    lecture.says("the statistic is one half", because=statistic == 0.5)
 
 
 def test_the_mail_changes_without_warning(lecture):
@@ -109,6 +129,8 @@ def test_two_slices_survive_the_correction_and_the_later_years(lecture):
         first_gap = early["flagged"].mean() - slices.loc[name, "recall"]
         assert again["p"] < 0.025 and 0 < late["flagged"].mean() - again["recall"] < first_gap
         group = lecture.live.query(lecture.real_slices[name])
+        fpr, overall_fpr = (lecture.measure(rows)["FPR"] for rows in (group, lecture.live))
+        lecture.says("also get fewer false alarms", because=fpr < overall_fpr)
         lecture.says("die less often", because=group["dead"].mean() < lecture.live["dead"].mean())
 
 
