@@ -9,7 +9,10 @@ from markdown_it import MarkdownIt
 
 from lecture_utils.teaching.notebooks import Cell
 
-_CODE_OR_COMMENT = re.compile(r"((`+|~~~+).*?\2)|<!--.*?-->", re.DOTALL)
+# Markdown's own way to write a comment is a link that leads nowhere: `[//]: # (like this)`.
+_CODE_OR_COMMENT = re.compile(
+    r"((`+|~~~+).*?\2)|<!--.*?-->|^\[[^\]\n]*\]: *(?:#|<>) [^\n]*", re.DOTALL | re.MULTILINE
+)
 
 
 def public_prose(text: str, cell: Cell, identity: str) -> Cell:

@@ -6,12 +6,14 @@ from lecture_utils.teaching.autograder import autograde
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises.answer_keys import public_keys
 from lecture_utils.teaching.exercises.edition import student_edition
+from lecture_utils.teaching.exercises.leaks import require_no_leaks
 from lecture_utils.teaching.exercises.solution import Exercise
 from lecture_utils.teaching.notebooks import CELL_TIMEOUT_SECONDS, notebook_bytes
 
 
 def rehearsed_edition(exercise: Exercise, *, for_credit: bool = False) -> NotebookNode:
     """The student edition, provided that it earns nothing and the solution earns every point."""
+    require_no_leaks(exercise)
     edition = student_edition(exercise, public_keys(exercise), for_credit=for_credit)
     if not exercise.autograded:
         return edition

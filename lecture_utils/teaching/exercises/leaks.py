@@ -1,0 +1,80 @@
+"""Find an answer that stands outside its markers, where students would get it."""
+
+import re
+from collections.abc import Iterator
+
+from nbformat import NotebookNode
+
+from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.exercises.edition import edition_cells
+from lecture_utils.teaching.exercises.quoting import quotes_a_model_answer
+from lecture_utils.teaching.exercises.solution import (
+    SOLUTION_BLOCK,
+    AutogradedQuestion,
+    Exercise,
+    WrittenQuestion,
+)
+from lecture_utils.teaching.notebooks import Cell
+
+_PRIVATE_TITLE = (
+    r"(rubric|mark(ing)? (scheme|guide|notes?)|(notes? )?(for|to) (the )?(markers?|graders?|TAs?)"
+    r"|(model|sample) (answer|solution)|answer key|solution)"
+)
+_FOR_THE_MARKER = re.compile(
+    rf"^(#+ |\*\*|__|.*<summary>(<\w+>)?)[ *_]*{_PRIVATE_TITLE}[*_]*( *[:.<]|$).*", re.I | re.M
+)
+_RUBRIC_LINE = re.compile(r"^ *[-*+] +[*_]*[\d.]+ (point|mark)s?\b.*", re.MULTILINE)
+# Our checks, commented out, and Otter's way to hide a line.
+_MEANT_TO_BE_HIDDEN = re.compile(r"^[ #]+(%%question|### (WRONG|RIGHT))\b.*|.*# SOLUTION\b.*", re.M)
+_HIDING_TAG = re.compile(r"solution|answer|remove[-_]cell|instructor([-_]only)?", re.IGNORECASE)
+_SHORTEST_TELLING_CODE = 8
+
+
+def require_no_leaks(exercise: Exercise) -> None:
+    """Refuse to make an edition that would show an answer. Grading does not ask this."""
+    public = {cell.id: cell for cell in edition_cells(exercise, sealed="", for_credit=False)}
+    for position, (cell, stored) in enumerate(
+        zip(exercise.cells, exercise.notebook.cells, strict=True)
+    ):
+        if shown := public.get(cell.id or f"cell-{position}"):
+            is_untouched = shown.source.strip() == cell.source.strip()
+            leaks = [*_leaks_in(shown, position, exercise)]
+            if is_untouched and _is_marked_private(stored):
+                leaks.append("has a tag or a setting that another tool would hide it by")
+            if leaks:
+                raise CourseError(
+                    f"In {exercise.path}, students would see cell {position + 1}, which "
+                    f"{leaks[0]}. Move that between solution markers or to a raw cell or, if "
+                    "they should see it, put it another way."
+                )
+
+
+def _leaks_in(cell: Cell, position: int, exercise: Exercise) -> Iterator[str]:
+    questions: list[AutogradedQuestion | WrittenQuestion]
+    questions = [*exercise.autograded.values(), *exercise.written.values()]
+    is_a_prompt = any(cell.source.strip() in each.prompt for each in questions)
+    follows_an_answer = any(each.position == position - 1 for each in questions)
+    patterns = [_MEANT_TO_BE_HIDDEN] if cell.is_code else [_FOR_THE_MARKER]
+    if follows_an_answer and not is_a_prompt and not cell.source.startswith("#"):
+        patterns.append(_RUBRIC_LINE)
+    for pattern in patterns:
+        if found := pattern.search(cell.source):
+            yield f"holds {found[0].strip()[:60]!r}"
+    if quotes_a_model_answer(cell.source, exercise):
+        yield "repeats a model answer"
+    solved = "\n".join(
+        block for each in exercise.cells for _, block in SOLUTION_BLOCK.findall(each.source)
+    )
+    for name in (name for each in exercise.autograded.values() for name in each.cell.names):
+        for line in re.findall(rf"^{name} *=.*[^\s(\[{{,]$", solved, re.MULTILINE):
+            code = "".join(line.split())
+            if len(code) >= _SHORTEST_TELLING_CODE and code in "".join(cell.source.split()):
+                yield f"repeats the line that sets `{name}`"
+        tested = rf"""^ *assert .*(\b{name} *==|close\({name},|\b{name} -) *[-\d."'].*"""
+        if cell.is_code and (found := re.search(tested, cell.source, re.MULTILINE)):
+            yield f"holds {found[0].strip()[:60]!r}"
+
+
+def _is_marked_private(cell: NotebookNode) -> bool:
+    has_tag = any(map(_HIDING_TAG.fullmatch, cell.metadata.get("tags", [])))
+    return has_tag or bool(cell.metadata.get("nbgrader", {}).get("solution"))

@@ -1,0 +1,62 @@
+"""An answer that is left outside its markers stops the edition, but never the grading."""
+
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.exercises import load_exercise
+from lecture_utils.teaching.exercises.leaks import require_no_leaks
+from lecture_utils.teaching.exercises.public_prose import public_prose
+from lecture_utils.teaching.exercises.rehearsal import rehearsed_edition
+from tests.exercises.homework import ANSWERS, solution_notebook, write_homework
+from tests.exercises.runs import SOLUTIONS
+
+MODEL = "Not yet: it loses one real email in every eight that arrive."
+
+
+def with_cell(folder, cell):
+    notebook = solution_notebook()
+    notebook.cells[-2].source = notebook.cells[-2].source.replace("Not yet:", MODEL)
+    notebook.cells.insert(-1, cell)
+    return load_exercise(write_homework(folder, notebook))
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        new_markdown_cell("**Marking notes:** give 1 for a rate."),
+        new_markdown_cell("- **1 point:** quotes a rate."),
+        new_markdown_cell("Think first.\n\n### Solution\n\nIt is b."),
+        new_markdown_cell("<details><summary>Solution</summary>It is b.</details>"),
+        new_markdown_cell(MODEL),
+        new_markdown_cell("It is b.", metadata={"tags": ["remove-cell"]}),
+        new_markdown_cell("It is b.", metadata={"nbgrader": {"solution": True}}),
+        new_code_cell("assert fpr == 0.125"),
+        new_code_cell(f"# {ANSWERS['q1']}"),
+        new_code_cell("# %%question\n# value('fpr')"),
+        new_code_cell("negatives = 150  # SOLUTION"),
+    ],
+    ids=lambda cell: cell.source[:20],
+)
+def test_an_answer_outside_its_markers_is_refused(tmp_path, cell):
+    exercise = with_cell(tmp_path, cell)
+    with pytest.raises(CourseError, match="students would see cell 21"):
+        rehearsed_edition(exercise)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [new_code_cell("assert 0 <= fpr <= 1"), new_markdown_cell("**Solutions** come next week.")],
+    ids=["a test of form", "a notice"],
+)
+def test_ordinary_cells_pass(tmp_path, cell):
+    assert require_no_leaks(with_cell(tmp_path, cell)) is None
+
+
+def test_our_own_solutions_pass():
+    assert not any(require_no_leaks(load_exercise(path)) for path in SOLUTIONS)
+
+
+def test_a_comment_in_the_form_of_a_link_is_left_out():
+    cell = new_markdown_cell("Do it.\n\n[//]: # (It is b.)\n[top]: #top", attachments={})
+    assert public_prose(cell.source, cell, "a").source == "Do it.\n\n\n[top]: #top"
