@@ -22,6 +22,7 @@ class Verdict:
 
     For a known mistake, `misconception` is its hint, and `misconception_id` its catalogue id.
     `mistaken_parts` are the parts that the mistake explains, of all the `wrong_parts`.
+    With `is_unsure`, the answer could be the right one, fairly rounded, as well as that mistake.
     """
 
     credit: float
@@ -30,6 +31,7 @@ class Verdict:
     misconception_id: str | None = None
     wrong_parts: tuple[str, ...] = field(default=(), compare=False)
     mistaken_parts: tuple[str, ...] = field(default=(), compare=False)
+    is_unsure: bool = field(default=False, compare=False)
 
 
 def judge(key: Key, observation: Observation) -> Verdict:
@@ -93,17 +95,18 @@ def _known_mistake(given: Readings, matches: dict[str, Match], wrong: list[str])
         for name in telling
     )
     others = look_too_at(given, [name for name in wrong if name not in mistake.parts])
+    is_unsure = bool(rounded) and (not wrong or all(matches[name] for name in telling))
     if not is_exact and (could_be_right or not wrong):
-        return Verdict(credit, _TOO_ROUND + others)
+        return Verdict(credit, _TOO_ROUND + others, is_unsure=is_unsure)
     if not is_exact and any(_telling_parts(m).keys() == telling.keys() for m in likeliest[1:]):
         return None  # Two mistakes round to this.
     message = f"{mistake.hint} See {mistake.place}." if mistake.place else mistake.hint
     if could_be_right and all(len(given.rows[name].items) == 1 for name in telling):
         message = f"If you rounded this, keep more digits. If you did not: {message}"
         if key.tolerance:  # Then a rounded answer can match in full by chance.
-            return Verdict(credit, message + others)
+            return Verdict(credit, message + others, is_unsure=is_unsure)
     named = Verdict(credit, message + others, mistake.hint, mistake.misconception_id)
-    return replace(named, mistaken_parts=tuple(mistake.parts))
+    return replace(named, mistaken_parts=tuple(mistake.parts), is_unsure=is_unsure)
 
 
 def _telling_parts(mistake: Mistake) -> dict[str, Fingerprint]:

@@ -33,6 +33,17 @@ DOUBTFUL = {
     ),
     "their own names": ({"first": "from mine import *", "q5": "flaw = letter"}, "q5", "mine"),
     "their own script": ({"first": "%run mine.py", "q5": "flaw = letter"}, "q5", "mine"),
+    "answers in their script": ({"q5": "%run mine.py"}, "q5", "mine"),
+    "a stored answer": ({"q5": "%store -r flaw"}, "q5", "%store"),
+    "a file that exists": ({"q5": "import os\nflaw = 'ab'[os.path.exists('x')]"}, "q5", "`os`"),
+    "a search for files": ({"q5": "import glob\nflaw = 'ab'[len(glob.glob('x'))]"}, "q5", "`glob`"),
+    "an entry by position": ({"q5": "flaw = pd.Series({'x': 'b'})[0]"}, "q5", "KeyError"),
+    "an earlier output": ({"q5": "flaw = Out[99]"}, "q5", "KeyError"),
+    "shares in a column of zeros": (
+        {"q3": "rates = pd.DataFrame({'fpr': [0], 'recall': 0.75})\nrates.loc[0, 'fpr'] = fpr"},
+        "q3",
+        "Invalid value",
+    ),
     "more memory": ({"q5": "big = np.ones(10**11)\nflaw = 'b'"}, "q5", "MemoryError"),
     "a cell magic": ({"q5": "%%black\nflaw = 'b'"}, "q5", "UsageError"),
 }
@@ -81,6 +92,9 @@ def results(confinement, grade, edition, homework, keys):
             "ran for them": as_saved(edition, "flaw = from_a_deleted_cell"),
             "failed for them": as_saved(edition, "import absent\nflaw = absent.b", saw_error),
             "check said Right": changed(edited, 'check("q3")', outputs=said_right),
+            "typed over": changed(
+                worked(edition, q3="rates = 3"), 'check("q3")', outputs=said_right
+            ),
             "clock": worked(edition, first="import time\nnp.random.seed(int(time.time()))"),
             "credit": worked(for_credit, last="recall = 0.75"),
             "credit, changed": worked(for_credit, last="fpr = 0.4"),
@@ -100,8 +114,9 @@ def test_a_line_that_fails_only_here_costs_nothing(results, name):
 @pytest.mark.parametrize("name", DOUBTFUL)
 def test_points_that_our_machine_may_have_cost_are_reviewed(results, name):
     _, question, words = DOUBTFUL[name]
-    if name == "Python 3.12" and not provisionally_lost(results[name]):
-        return  # These tests are running on it.
+    needs_a_version = ("Python 3.12", "an entry by position", "shares in a column of zeros")
+    if name in needs_a_version and not provisionally_lost(results[name]):
+        return  # These tests are running on the version that it needs.
     assert list(provisionally_lost(results[name])) == [question]
     assert results[name].review_reason.startswith(f"In {question}, ")
     assert words in results[name].review_reason
@@ -121,6 +136,7 @@ def test_ordinary_mistakes_are_not_reviewed(results, name):
         ("at the end", "In q5, the answer may have been typed into a Markdown"),
         ("ran for them", "from_a_deleted_cell"),
         ("check said Right", "In q3, check() said Right"),
+        ("typed over", "In q3, check() said Right"),
         ("clock", "seed from the clock"),
     ],
 )

@@ -89,6 +89,19 @@ def test_text_from_elsewhere_is_shown_as_such(homework, cells, place):
     assert found == {"See elsewhere.": False, "It loses mail.": True}
 
 
+def test_a_short_answer_at_the_top_is_not_taken_for_a_name(homework, cells):
+    found = pieces(homework, [prose("For Q6: not yet."), *typed(cells, "See the top.")])
+    assert [piece.text for piece in found] == ["For Q6: not yet.", "See the top."]
+
+
+def test_the_last_release_s_prompts_are_nobody_s_answer():
+    capstone = load_exercise(ROOT / "notebooks" / "solutions" / "15_capstone.ipynb")
+    released = json.loads((ROOT / "tests/exercises/15_capstone_blank_in_0.1.0.json").read_bytes())
+    for question in capstone.written:
+        found = pieces(capstone, typed(released["cells"], "Mine."), question)
+        assert found == [Piece("markdown", "Mine.")]
+
+
 def test_an_answer_with_no_heading_or_label_is_not_taken_for_a_blank(homework, cells):
     found = pieces(homework, [*cells[:-3], prose("Not yet.")])
     assert found == [Piece("markdown", "Not yet.", is_place_uncertain=True)]
@@ -164,6 +177,8 @@ def test_the_rubric_is_recognised_and_left_out_however_it_was_pasted():
         assert [each.text for each in shown if not each.is_place_uncertain] == [
             "[Text from the solution is left out here.]"
         ]
+    model_answer = rubric.partition("\n\n- ")[0]
+    assert holds_the_solution(read_submission(saved(typed(blank, model_answer))), exercise)
     assert not holds_the_solution(read_submission(saved(typed(blank, "Worth 1 point."))), exercise)
 
 

@@ -1,9 +1,11 @@
 """Find everything that a student added to the edition, and the question that it stands under."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from lecture_utils.checks.saved_notebook import ANSWER_PLACEHOLDER
@@ -14,6 +16,8 @@ from lecture_utils.teaching.exercises.edition import EXERCISE_NAME
 from lecture_utils.teaching.exercises.solution import HEADING, Exercise
 from lecture_utils.teaching.notebooks import Cell
 
+# By exercise, the cells of our released editions that have since been reworded or removed.
+_RETIRED_CELLS = Path(__file__).with_name("retired_cells.json")
 _LABEL = re.compile(r"[\s#*_]*Your answer to question (\d+[a-z]?)\b[*_]*:?(?:\*\*|__)?", re.I)
 _PLACEHOLDER = re.compile(rf"\*?{re.escape(ANSWER_PLACEHOLDER.strip('*'))}\*?")
 _CHECK_CELL = re.compile(r"""check\((["']\w+["'])?\)""")
@@ -36,7 +40,8 @@ class Given:
     def __init__(self, exercise: Exercise, earlier_cells: Iterable[str] = ()) -> None:
         edition = blank_edition(exercise)
         self.code = [cell.source for cell in edition if cell.is_code]
-        self.cells = {*earlier_cells, *(cell.source for cell in edition)}
+        retired = json.loads(_RETIRED_CELLS.read_bytes()).get(exercise.name, [])
+        self.cells = {*retired, *earlier_cells, *(cell.source for cell in edition)}
         self.lines = {line.strip() for cell in self.cells for line in cell.splitlines()} - {""}
         self.first_lines = {_first_line(cell) for cell in self.cells}
         self.ids = {cell.id for cell in edition}

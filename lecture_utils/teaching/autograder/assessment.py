@@ -15,6 +15,8 @@ from lecture_utils.teaching.autograder.doubts import (
     is_seeded_by_clock,
 )
 from lecture_utils.teaching.autograder.knock_on import KnockOn
+from lecture_utils.teaching.autograder.machine_errors import may_be_our_machine
+from lecture_utils.teaching.autograder.overwritten import axes_of
 from lecture_utils.teaching.autograder.results import Autograded, QuestionResult
 from lecture_utils.teaching.autograder.statements import names_written
 from lecture_utils.teaching.autograder.submission import code_to_run, whole_characters
@@ -30,9 +32,10 @@ def assess(cells: list[Cell], exercise: Exercise, given: Given, setting: Setting
     code = code_to_run(cells)
     attempt = Attempt(code, setting)
     attempt.run()
-    axes = [key.probe.names[0] for key in setting.keys.values() if key.probe.kind == "plot"]
     additions = additions_in(cells, given)
-    evidence = Evidence(cells, additions, attempt, Dataflow(attempt.cells_run, axes))
+    evidence = Evidence(
+        cells, additions, attempt, Dataflow(attempt.cells_run, axes_of(setting.keys))
+    )
     doubts = doubts_about(evidence, setting)
 
     reasons = [attempt.review_reason] if attempt.review_reason else []
@@ -68,7 +71,10 @@ def _question_results(
     knock_on = KnockOn(setting.keys, readings, evidence.flow)
     results = {}
     for name, reading in readings.items():
-        verdict = knock_on.without_blame(name, _explained(name, reading, evidence, setting))
+        verdict = _explained(name, reading, evidence, setting)
+        held = evidence.attempt.held.get(name, {})
+        verdict = setting.given_data.explained(name, verdict, reading, held, evidence.flow)
+        verdict = knock_on.without_blame(name, verdict)
         results[name] = QuestionResult(
             round(exercise.autograded[name].points * verdict.credit, 2),
             whole_characters(verdict.message),
@@ -81,14 +87,23 @@ def _question_results(
 
 
 def _explained(question: str, reading: Reading, evidence: Evidence, setting: Setting) -> Verdict:
-    """An answer that is blank because its cell failed was attempted. Say what happened to it."""
-    names = setting.keys[question].probe.names
-    for failure in evidence.attempt.failures if reading.is_blank else []:
-        touched = names_written(failure.cell) | evidence.flow.axes_in(failure.cell)
+    """An answer that is blank or unfinished may have been attempted. Say what happened to it."""
+    names, verdict = setting.keys[question].probe.names, reading.verdict
+    for failure in [] if reading.is_right or verdict.misconception else evidence.attempt.failures:
+        lost = failure.cell if reading.is_blank else "\n".join(failure.skipped)
+        touched = names_written(lost) | evidence.flow.axes_in(failure.cell)
         if failure.cell not in setting.blank_cells and touched.intersection(names):
             message = f"The cell with your answer {setting.ending(failure.error)}"
-            return replace(reading.verdict, message=message)
-    return reading.verdict
+            if reading.is_blank:
+                return replace(verdict, message=message)
+            if not may_be_our_machine(failure.error, failure.skipped[0]):
+                return replace(verdict, message=f"{message} As it stands: {verdict.message}")
+    under_it = [each.piece for each in evidence.additions if each.question == question]
+    sets_a_name = any(names_written(piece.text) for piece in under_it if piece.kind == "code")
+    if reading.is_blank and sets_a_name and setting.keys[question].probe.kind != "plot":
+        listed = " and ".join(f"`{name}`" for name in names)
+        return replace(verdict, message=f"No answer was found in {listed}, where we look for it.")
+    return verdict
 
 
 def _own_code(additions: list[Addition], given: Given) -> str:

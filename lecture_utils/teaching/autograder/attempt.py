@@ -11,6 +11,7 @@ from lecture_utils.checks.keys import Key
 from lecture_utils.teaching.autograder.answers import Answers, Reading
 from lecture_utils.teaching.autograder.given_value import given_value
 from lecture_utils.teaching.autograder.machine_errors import OUT_OF_TIME
+from lecture_utils.teaching.autograder.overwritten import GivenData, Summaries
 from lecture_utils.teaching.autograder.sandbox.connection import (
     Connection,
     ProcessLostError,
@@ -31,6 +32,7 @@ class Setting:
     blank_cells: list[str]
     cell_timeout: float
     one_try: Collection[str]  # The questions on which `check()` does not say right or wrong.
+    given_data: GivenData
 
     @cached_property
     def probes(self) -> dict[str, Any]:
@@ -58,9 +60,18 @@ class _OverBudgetError(Exception):
 
 
 class Attempt:
-    """Call `run`, then read `answers`, `failures`, `cells_run` and `review_reason`."""
+    """Call `run`, then read `answers`, `failures`, `cells_run` and `review_reason`.
 
-    def __init__(self, cells: list[str], setting: Setting) -> None:
+    `held` has what the given variables held when each wrong answer was read, and `held_at_end`
+    what those in `to_summarise` held after the last cell.
+    """
+
+    def __init__(
+        self, cells: list[str], setting: Setting, to_summarise: Collection[str] = ()
+    ) -> None:
+        self.held: dict[str, Summaries] = {}
+        self.held_at_end: Summaries = {}
+        self._to_summarise = to_summarise
         self.answers = Answers(setting.keys, setting.one_try)
         self.cells_run: list[str] = []
         self.review_reason: str | None = None
@@ -106,12 +117,14 @@ class Attempt:
 
     def _run_through(self, process: Connection) -> None:
         self.answers = Answers(self._setting.keys, self._setting.one_try)
-        self.cells_run, self._failures = [], {}
+        self.cells_run, self._failures, self.held = [], {}, {}
         for cell in self._cells:
             self._run_cell(process, cell, watched=self.answers.unsettled())
         self._read(process, self.answers.unsettled())
         if self._may_be_out_of_order():
             self._run_out_of_order(process)
+        if self._to_summarise:
+            self.held_at_end = self._summarise(process, self._to_summarise)
 
     def _may_be_out_of_order(self) -> bool:
         lost = [reading for reading in self.answers.counted.values() if not reading.is_right]
@@ -157,12 +170,29 @@ class Attempt:
         if reply.get("is_for_credit"):
             self.answers.one_try = self._setting.keys
         for question, observation in checked.items():
-            self.answers.add(question, self._judge(question, observation), at_check=True)
+            self._add(process, question, observation, at_check=True)
 
     def _read(self, process: Connection, questions: Iterable[str]) -> None:
         for question in questions:
             observation = self._ask(process, question, {"question": question})
-            self.answers.add(question, self._judge(question, observation), at_check=False)
+            self._add(process, question, observation, at_check=False)
+
+    def _add(
+        self, process: Connection, question: str, observation: dict[str, Any], at_check: bool
+    ) -> None:
+        earlier = self.answers.counted.get(question)
+        self.answers.add(question, self._judge(question, observation), at_check=at_check)
+        if (counted := self.answers.counted[question]) is not earlier:
+            names = self._setting.given_data.worth_watching(question)
+            self.held[question] = {} if counted.is_right else self._summarise(process, names)
+
+    def _summarise(self, process: Connection, names: Collection[str]) -> Summaries:
+        reply = self._ask(process, "a look at the given data", {"names": list(names)})
+        try:
+            found = reply.get("summaries", {})
+            return {name: list(map(str, found[name])) for name in names if name in found}
+        except TypeError as fault:  # Only a process that was tampered with sends this.
+            raise ProcessLostError from fault
 
     def _judge(self, question: str, observation: dict[str, Any]) -> Reading:
         earlier = self.answers.counted.get(question)

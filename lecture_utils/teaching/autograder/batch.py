@@ -8,6 +8,7 @@ from lecture_utils.checks.keys import Key
 from lecture_utils.teaching.autograder.additions import Given
 from lecture_utils.teaching.autograder.assessment import assess
 from lecture_utils.teaching.autograder.attempt import Attempt, Setting
+from lecture_utils.teaching.autograder.overwritten import GivenData
 from lecture_utils.teaching.autograder.results import Autograded
 from lecture_utils.teaching.autograder.sandbox.bubblewrap import require_confinement
 from lecture_utils.teaching.autograder.sandbox.launcher import Launcher
@@ -58,9 +59,13 @@ def autograde(
         with Launcher(exercise, sandbox, None if sandbox else run_as) as launcher:
             launcher.warm_up(given.code)
             answer_keys = keys or private_keys(exercise, seed)
-            setting = Setting(launcher, answer_keys, given.code, cell_timeout, one_try)
+            data = GivenData(exercise, answer_keys)
+            setting = Setting(launcher, answer_keys, given.code, cell_timeout, one_try, data)
             launcher.wait_until_ready()
-            _require_full_marks_for_solution(exercise, setting)
+            solved = Attempt(code_to_run(exercise.cells), setting, to_summarise=data.names)
+            solved.run()
+            _require_full_marks_for_solution(solved, setting)
+            data.usual = solved.held_at_end
             with ThreadPoolExecutor(jobs) as pool:
                 started = (
                     (key, pool.submit(_grade, _read(read), exercise, given, setting))
@@ -74,10 +79,8 @@ def autograde(
     return results()
 
 
-def _require_full_marks_for_solution(exercise: Exercise, setting: Setting) -> None:
+def _require_full_marks_for_solution(attempt: Attempt, setting: Setting) -> None:
     """Whatever fails the solution here would fail the whole class."""
-    attempt = Attempt(code_to_run(exercise.cells), setting)
-    attempt.run()
     for name, reading in attempt.answers.counted.items():
         if not reading.is_right:
             errors = (f"A cell {setting.ending(each.error)}" for each in attempt.failures)

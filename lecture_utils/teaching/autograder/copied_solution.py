@@ -5,17 +5,22 @@ from dataclasses import replace
 
 from lecture_utils.checks.question_cell import is_question_cell
 from lecture_utils.teaching.autograder.results import Piece
+from lecture_utils.teaching.exercises.quoting import (
+    AWARDS_POINTS,
+    TELLING_WORDS,
+    quotes_a_model_answer,
+    runs_in,
+    words_in,
+)
 from lecture_utils.teaching.exercises.solution import Exercise
 from lecture_utils.teaching.notebooks import Cell
 
 REASON = (
-    "This is the solution notebook, or holds part of it (its markers, its checks or its rubric). "
-    "The model answers and rubrics are left out of the written answers."
+    "This is the solution notebook, or holds part of it (its markers, checks, model answer or "
+    "rubric). The model answers and rubrics are left out of the written answers."
 )
 
 _MARKER = re.compile(r"^[ \t#]*(BEGIN|END) SOLUTION *$|^### WRONG\b.*:", re.MULTILINE)
-_AWARDS_POINTS = re.compile(r"\d (point|mark)s?\b")
-_TELLING_WORDS = 6
 _LEFT_OUT = "[Text from the solution is left out here.]"
 
 
@@ -23,28 +28,30 @@ def holds_the_solution(cells: list[Cell], exercise: Exercise) -> bool:
     """Whether the notebook has something that only the solution notebook has."""
     if any(is_question_cell(cell.source) or _MARKER.search(cell.source) for cell in cells):
         return True
-    text = _words(" ".join(cell.source for cell in cells))
-    prompts = _words(" ".join(question.prompt for question in exercise.written.values()))
+    text = words_in(" ".join(cell.source for cell in cells))
+    if quotes_a_model_answer(text, exercise):
+        return True
+    prompts = words_in(" ".join(question.prompt for question in exercise.written.values()))
     lines = [
         line for question in exercise.written.values() for line in question.rubric.splitlines()
     ]
-    rubric = [_words(line) for line in lines if _AWARDS_POINTS.search(line)]
+    rubric = [words_in(line) for line in lines if AWARDS_POINTS.search(line)]
     return any(
         line in text and line not in prompts
         for line in rubric
-        if len(line.split()) >= _TELLING_WORDS
+        if len(line.split()) >= TELLING_WORDS
     )
 
 
 def without_the_solution(pieces: list[Piece], exercise: Exercise) -> list[Piece]:
     """Replace each piece that quotes a model answer or a rubric, pictures and all."""
-    secrets = [_words(question.rubric) for question in exercise.written.values()]
-    runs = {run for secret in secrets for run in _runs(secret)}
+    secrets = [words_in(question.rubric) for question in exercise.written.values()]
+    runs = {run for secret in secrets for run in runs_in(secret)}
 
     def is_secret(piece: Piece) -> bool:
-        text = _words(piece.text)
+        text = words_in(piece.text)
         is_marked = is_question_cell(piece.text) or _MARKER.search(piece.text)
-        return bool(is_marked or text in secrets or runs & _runs(text))
+        return bool(is_marked or text in secrets or runs & runs_in(text))
 
     left_out = Piece("markdown", _LEFT_OUT)
     return [
@@ -53,12 +60,3 @@ def without_the_solution(pieces: list[Piece], exercise: Exercise) -> list[Piece]
         else piece
         for piece in pieces
     ]
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.casefold()))
-
-
-def _runs(words: str) -> set[tuple[str, ...]]:
-    each = words.split()
-    return set(zip(*(each[start:] for start in range(_TELLING_WORDS)), strict=False))

@@ -10,6 +10,7 @@ from lecture_utils.teaching.autograder.answers import Reading
 from lecture_utils.teaching.autograder.attempt import Attempt, Failure, Setting
 from lecture_utils.teaching.autograder.dataflow import Dataflow
 from lecture_utils.teaching.autograder.machine_errors import (
+    LOOKS_AT_THE_MACHINE,
     OUT_OF_TIME,
     is_past_a_limit,
     may_be_our_machine,
@@ -45,6 +46,7 @@ def doubts_about(evidence: Evidence, setting: Setting) -> dict[str, str]:
     unset = _unset_by_our_machine(evidence)
     said_right = _said_right(evidence.cells)
     spoilt = evidence.attempt.answers.spoilt_since_check()
+    not_given = LOOKS_AT_THE_MACHINE - names_written("\n".join(setting.blank_cells))
     doubts = {}
     for question, reading in evidence.attempt.answers.counted.items():
         if reading.is_right:
@@ -59,7 +61,11 @@ def doubts_about(evidence: Evidence, setting: Setting) -> dict[str, str]:
         ]
         if question in spoilt:
             reasons.append("the answer was better at its check(), and was changed later")
-        if inputs and question in said_right and _check_would_disagree(key, reading):
+        if reading.verdict.is_unsure:
+            reasons.append("the answer is rounded too far to tell right from a known mistake")
+        if looked_with := sorted(inputs & not_given):
+            reasons.append(f"the code uses `{looked_with[0]}` to look at files that we may lack")
+        if question in said_right and _check_would_disagree(key, reading):
             reasons.append("check() said Right in the saved notebook, but not when we ran it")
         if reasons:
             doubts[question] = reasons[0]
@@ -76,7 +82,8 @@ def _errors_of_our_machine(
 ) -> Iterator[str]:
     errors = [each for each in reading.errors if is_past_a_limit(each) or may_be_our_machine(each)]
     errors += [error for name, error in unset.items() if name in needed]
-    if _ANY_NAME in unset and any(error.startswith("NameError") for error in reading.errors):
+    lacks_a_name = reading.is_blank or any(each.startswith("NameError") for each in reading.errors)
+    if _ANY_NAME in unset and lacks_a_name:
         errors.append(unset[_ANY_NAME])
     for error in errors:
         if error == OUT_OF_TIME:

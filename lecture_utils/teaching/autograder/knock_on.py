@@ -56,7 +56,7 @@ class KnockOn:
         key = self._keys[question]
         others = self._question_of.keys() - key.probe.names
         causes = set()
-        for value in _variables_of(key, part):
+        for value in variables_of(key, part):
             for source in self._flow.sources_of(value, stop_at=others):
                 earlier = self._question_of.get(source.name, "")
                 if earlier in self._origins and self._is_spoilt(earlier, source, key):
@@ -75,7 +75,7 @@ class KnockOn:
         return part in wrong if part in key.parts else bool(wrong)
 
 
-def _variables_of(key: Key, part: str) -> list[Source]:
+def variables_of(key: Key, part: str) -> list[Source]:
     """Where the notebook keeps one part of an answer."""
     if len(key.probe.names) > 1:
         return [Source(name) for name in key.probe.names if part in ("", label(name))]

@@ -20,9 +20,15 @@ _CAUSES = [
     # Their versions of the libraries.
     r"AttributeError: module '|.*\b(was|has been) removed\b",
     r"InvalidParameterError|ChainedAssignmentError",
+    r"TypeError: Invalid value .* for dtype|ValueError: .*\bread-only",
     r"TypeError: .*unexpected keyword argument|ValueError: Invalid frequency",
     r"AttributeError: '(DataFrame|Series)' .* '(append|applymap|iteritems|ix|mad|ravel|swapaxes)'",
 ]
+# pandas 2 takes `rates[0]` for the first entry of a Series with text labels, and `Out[7]` depends
+# on the order in which cells were run. In a function, it is more likely a class that has no cases.
+_BY_POSITION = re.compile(r"KeyError: -?\d+$")
+# Code that uses these can get another result here without any error.
+LOOKS_AT_THE_MACHINE = {"os", "glob", "Path", "pathlib", "listdir", "platform", "subprocess"}
 _ERROR = re.compile("|".join(_CAUSES))
 _ASKS_THE_MACHINE = re.compile(
     r"\b(os|platform|getpass|locale|shutil|subprocess|socket)\.\w|\bsys\.(?!exit)"
@@ -41,6 +47,8 @@ def may_be_our_machine(error: str, code: str = "") -> bool:
         line = re.search(r"line (\d+)\)$", error)
         at_fault = code.split("\n")[int(line[1]) - 1 :][:1] if line else []
         return "f-string" in error or any(map(_NEWER_SYNTAX.search, at_fault))
+    if code and _BY_POSITION.match(error):
+        return True
     return bool(_ERROR.match(error) or _ASKS_THE_MACHINE.search(code))
 
 

@@ -57,6 +57,11 @@ class Autograded:
         """The autograded points, provisional or not. None if the file could not be read."""
         return sum(each.points for each in self.questions.values()) if self.was_read else None
 
+    @property
+    def is_untouched(self) -> bool:
+        """Whether the notebook is as it was given out."""
+        return self.points == 0 and not self.own_code and not any(self.written.values())
+
     def written_text(self, question: str) -> str:
         """A written answer as plain text, for a sheet. Pictures and outputs are left out."""
         pieces = self.written.get(question, [])

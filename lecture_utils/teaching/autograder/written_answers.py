@@ -52,4 +52,5 @@ def _could_belong(addition: Addition, question: str, given: Given, is_answered: 
         return addition.question is None and addition.follows in {question, before} - {None}
     # A few words above the first question are the student's name, which the marker should not see.
     is_name = not addition.follows and len(piece.text.split()) < _WORDS_IN_A_NAME
-    return not (is_name and is_answered and not piece.attachments)
+    names_the_question = re.search(rf"(?i)\b(question|q) *{number}\b", piece.text)
+    return not is_name or not is_answered or bool(piece.attachments or names_the_question)

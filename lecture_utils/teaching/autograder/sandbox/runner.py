@@ -21,6 +21,7 @@ from lecture_utils.checks.observe import Observation, describe, observe
 from lecture_utils.checks.sealing import is_for_credit
 from lecture_utils.teaching.autograder.machine_errors import may_be_our_machine
 from lecture_utils.teaching.autograder.sandbox.randomness import make_repeatable
+from lecture_utils.teaching.autograder.sandbox.summaries import summary_of
 from lecture_utils.teaching.shell import QuietShell, new_shell, run_cell
 
 
@@ -51,9 +52,12 @@ def serve(shell: QuietShell, requests: IO[bytes], replies: IO[bytes]) -> None:
         request = json.loads(line)
         try:
             with _time_limit(settings["seconds"]):
-                reply = (
-                    notebook.read(**request) if "question" in request else notebook.run(**request)
-                )
+                if "names" in request:
+                    reply = notebook.summarise(**request)
+                elif "question" in request:
+                    reply = notebook.read(**request)
+                else:
+                    reply = notebook.run(**request)
         except OutOfTime as error:
             reply = {"error": describe(error)}
 
@@ -77,6 +81,14 @@ class _Notebook:
     def read(self, question: str) -> Observation:
         """The answer to one question."""
         return observe(self._probes[question], self._shell.user_ns)
+
+    def summarise(self, names: list[str]) -> dict[str, Any]:
+        """What these variables hold, in brief."""
+        summaries = {}
+        for name in self._shell.user_ns.keys() & names:
+            with suppress(Exception):  # A value of any kind may be there.
+                summaries[name] = summary_of(self._shell.user_ns[name])
+        return {"summaries": summaries}
 
     def run(self, source: str, is_blank: bool, watched: list[str]) -> dict[str, Any]:
         """Run a cell. Report its errors, and those `watched` answers that it checked."""
