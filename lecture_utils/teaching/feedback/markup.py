@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -17,6 +18,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from lecture_utils.teaching.autograder.results import Piece
 
 _MAX_FORMULA = 2000
+_WORD = re.compile(r"[^\W_]+")
 _DEFINES_MACRO = re.compile(r"\\(def|(re)?new(command|environment))")  # It could expand for ever.
 _TAGS = """p br hr em strong s code pre blockquote ul ol li table thead tbody tr th td div span img
     math mrow mi mn mo ms mtext mspace mfrac msqrt mroot msub msup msubsup mover
@@ -93,8 +95,19 @@ def render_message(text: str) -> Markup:
 def render_piece(piece: Piece) -> Markup:
     """A student's Markdown, with its maths and pictures. Nothing in it can run, link or fetch."""
     shown: set[str] = set()
-    text = _STUDENTS.render(piece.text, {"attachments": piece.attachments, "shown": shown})
+    tokens = _STUDENTS.parse(piece.text)
+    if _drops_words(piece.text, tokens):
+        text = f"<pre>{html.escape(piece.text)}</pre>"
+    else:
+        env = {"attachments": piece.attachments, "shown": shown}
+        text = _STUDENTS.renderer.render(tokens, _STUDENTS.options, env)
     rest = [_image(url, name) for name, url in piece.attachments.items() if name not in shown]
     # The student's headings are not sections of our page, so they become bold paragraphs.
     text = re.sub(r"<h\d>(.*?)</h\d>", r"<p><strong>\1</strong></p>", text, flags=re.DOTALL)
     return Markup(_SAFE.clean("".join([text, *rest]).encode(errors="replace").decode()))
+
+
+def _drops_words(text: str, tokens: list[Token]) -> bool:
+    """Markdown drops a table's surplus cells, as after `P(a|b)`, and words beside a fence."""
+    kept = " ".join(f"{each.content} {each.info.strip().partition(' ')[0]}" for each in tokens)
+    return bool(Counter(_WORD.findall(text)) - Counter(_WORD.findall(kept)))

@@ -143,6 +143,8 @@ class Grade:
             )
         if self.has_bare_mark:
             notes.append("A part mark needs a comment or a ticked line, to tell the student why.")
+        if self.result and self.result.is_untouched:
+            notes.append("Nothing was typed in the notebook, so it may be the wrong copy.")
         if self.needs_days_late:
             notes.append("It is late: say by how many days.")
         if self.status == "graded" and self.unmarked:
@@ -162,7 +164,8 @@ def read_grades(store: Store, only: str = "", deadline: Deadline | None = None) 
         for name, entries in _entries(tasks, read_latest(store, only)).items():
             student, allowance = students[name], allowances.get(name, Allowance())
             if only or not allowance.is_removed:
-                result = store.result(student.work.result_key) if student.work else None
+                work = student.work
+                result = work.with_doubts(store.result(work.result_key)) if work else None
                 for entry in entries.values():
                     if _is_bare(entry, result):
                         entries[entry.task.question] = replace(entry, is_bare=True)

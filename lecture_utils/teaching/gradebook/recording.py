@@ -41,6 +41,8 @@ def record_run(
         student.work = (
             _work(store, student, handed_in, result_keys[name], zone) if handed_in else None
         )
+        if student.work:
+            results[name] = student.work.with_doubts(results[name])
         tasks += tasks_for(student, results.get(name), outline)
     # A result's key covers the notebook and the solution, so the same keys give the same copies.
     compared, similar = fingerprint(sorted(result_keys.items())), store.setting("similar")
@@ -83,6 +85,7 @@ def _work(
         handed_in,
         submission.group,
         submission.note,
+        submission.documents,
     )
 
 

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
+from lecture_utils.teaching.autograder.results import Autograded
 from lecture_utils.teaching.gradebook.store import Store
 from lecture_utils.teaching.hashing import fingerprint
 from lecture_utils.teaching.lms import Person
@@ -14,6 +15,8 @@ _MAX_STEM_BYTES = 100  # Windows allows 260 characters for the whole path.
 _NOT_IN_A_FILE_NAME = re.compile(
     r'[<>:"/\\|?*\x00-\x1f]|^\.|^(?i:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)'
 )
+
+_WORDS_IN_A_POINTER = 12  # As in "Please see the attached PDF".
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,16 @@ class Work:
     handed_in: str | None = None  # The time in ISO format, if the LMS gave it.
     group: str = ""
     note: str = ""
+    documents: str = ""  # The names of other files that could hold an answer.
+
+    def with_doubts(self, result: Autograded) -> Autograded:
+        """The result, sent to review if an answer that it lacks may be in another file."""
+        lengths = [len(result.written_text(name).split()) for name in result.written]
+        has_gap = any(length < _WORDS_IN_A_POINTER for length in lengths)
+        if not self.documents or not (has_gap or (result.questions and not result.points)):
+            return result
+        reason = f"An answer may be in another file, which was not read: {self.documents}."
+        return replace(result, review_reason=f"{result.review_reason or ''} {reason}".strip())
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Which notebook to grade, among the files that one student handed in."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,6 +10,11 @@ from lecture_utils.teaching.lms.download import Entry, UnreadableError, notebook
 from lecture_utils.teaching.messages import first_few
 
 _MAX_NAMES_SHOWN = 4
+# What a student might write or photograph an answer in. Blackboard's receipt is not their work.
+_DOCUMENT = re.compile(
+    r"(\.(pdf|docx?|odt|rtf|pages|tex|md|html|py|png|jpe?g|heic)|(?<!\d\d-\d\d)\.txt)$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,7 @@ class Submission:
     late: bool = False  # The LMS flagged it. Canvas gives this, and no time.
     handed_in: datetime | None = None  # On the clock that the LMS shows the marker, with no zone.
     group: str = ""
+    documents: str = ""  # The names of other files that could hold an answer. None is read.
 
     def read(self) -> bytes:
         """The notebook, read again so that a class is never in memory at once."""
@@ -42,11 +49,13 @@ def choose_notebook(
     if not files:
         return None
     paths: dict[str, str] = {}
+    others: list[str] = []
     try:
-        for path, content in notebooks_among(files):
+        for path, content in notebooks_among(files, others.append):
             paths.setdefault(fingerprint(content), path)
         if len(paths) == 1:
-            return Submission(files, next(iter(paths)))
+            documents = _some([path for path in others if _DOCUMENT.search(path)])
+            return Submission(files, next(iter(paths)), documents=documents)
         worked = {
             fingerprint(content): path
             for path, content in notebooks_among(files)

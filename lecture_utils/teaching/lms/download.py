@@ -67,7 +67,9 @@ def open_download(path: Path, ignore: Collection[Path] = ()) -> Iterator[list[En
             yield _listed(_members(archive, ()), path)
 
 
-def notebooks_among(entries: Iterable[Entry]) -> Iterator[tuple[str, bytes]]:
+def notebooks_among(
+    entries: Iterable[Entry], on_other_file: Callable[[str], object] = lambda path: None
+) -> Iterator[tuple[str, bytes]]:
     """The path and bytes of each notebook in one student's files, and in their zips."""
     files_left, bytes_left = MAX_STUDENT_FILES, MAX_STUDENT_BYTES
 
@@ -95,6 +97,8 @@ def notebooks_among(entries: Iterable[Entry]) -> Iterator[tuple[str, bytes]]:
                         raise ValueError(f"it is larger than {MAX_ZIP_BYTES >> 20} MB")
                     with ZipFile(io.BytesIO(read(entry, MAX_ZIP_BYTES))) as archive:
                         yield from search(_members(archive, entry.parts), depth + 1)
+                elif entry.open:
+                    on_other_file(entry.path)
             except _DAMAGE as error:
                 raise UnreadableError(f"Cannot read {entry.path}: {error}.") from error
 

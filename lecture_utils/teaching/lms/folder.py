@@ -4,7 +4,7 @@ import re
 from pathlib import Path, PurePosixPath
 
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.lms.download import NOTEBOOK_SUFFIX, Entry
+from lecture_utils.teaching.lms.download import NOTEBOOK_SUFFIX, Entry, first_lines
 from lecture_utils.teaching.lms.exports import Listed
 from lecture_utils.teaching.lms.hand_ins import HandIn, gathered
 from lecture_utils.teaching.lms.people import Person
@@ -47,7 +47,9 @@ def _owner(entry: Entry) -> str | None:
         return top
     if NOTEBOOK_SUFFIX.search(top):
         return NOTEBOOK_SUFFIX.sub("", top)
-    return None if _NOBODYS.fullmatch(top) else PurePosixPath(top).stem
+    # A student may rename a notebook to get it past a filter on mail or uploads.
+    is_nobodys = _NOBODYS.fullmatch(top) and '"cell_type"' not in "".join(first_lines(entry))
+    return None if is_nobodys else PurePosixPath(top).stem
 
 
 def _find_rows(hand_ins: list[HandIn], listed: list[Listed]) -> dict[str, list[Listed]]:
