@@ -120,9 +120,12 @@ def _likeliest_mistakes(given: Readings, right: dict[str, Match]) -> list[Mistak
     settled = {name for name, match in right.items() if match == Match.FULL}
     if len(settled) == len(right):
         return []
+    wrong_calls = {name for name in right if not right[name] and not name.startswith(EDGE_CASE)}
     fitting = []
     for mistake in given.key.mistakes:
         telling = _telling_parts(mistake)
+        if given.key.probe.kind == "function" and wrong_calls - mistake.parts.keys():
+            continue  # It fails where this mistake would not, so the match may be chance.
         if given.key.probe.kind != "plot" and settled & set(telling):
             continue
         if all(given.match(*part) for part in telling.items()):

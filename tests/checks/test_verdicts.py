@@ -290,3 +290,13 @@ def test_checks_sealed_by_the_first_release_still_work(capsys):
     first, *rest = capsys.readouterr().out.splitlines()
     assert first == "✗ q1: Not yet. The baseline."
     assert [line[0] for line in rest] == ["✓"] * 4
+
+
+def test_a_function_that_matches_a_mistake_on_one_example_only_is_not_accused_of_it():
+    question = (
+        "f = lambda x: x.max()",
+        'function("f", examples=[([3, 5],), ([4, 1],)], generate=lambda r: ([9, r.random()],))\n'
+        "### WRONG: This is the first value.\nf = lambda x: x[0]",
+    )
+    assert verdict(question, "f = lambda x: x[0]").misconception == "This is the first value."
+    assert verdict(question, "f = lambda x: x.min()").misconception is None

@@ -67,8 +67,9 @@ def publish(
     as_of: AsOf = None,
 ) -> None:
     """Build the course site, with its slide decks and downloads, from stored outputs."""
-    from lecture_utils.teaching.publishing import publish_course
+    from lecture_utils.teaching.publishing import publish_course, require_publish_extra
 
+    require_publish_extra()
     publish_course(_material([], as_of), out)
     typer.echo(f"Open {out / 'index.html'}. The decks are in {out / 'slides'}.")
 

@@ -12,13 +12,17 @@ from lecture_utils.teaching.errors import CourseError
 _EXTRA = ["myst_nb", "sphinx", "sphinx-mathjax-offline", "sphinx_book_theme", "sphinx_revealjs"]
 
 
-def publish_course(material: Material, out: Path) -> None:
-    """Write the site to `out` and the decks to `out/slides`. A failed build changes nothing."""
+def require_publish_extra() -> None:
+    """Name the missing libraries at once, and not after the slow work of gathering the course."""
     if missing := [module for module in _EXTRA if not find_spec(module)]:
         raise CourseError(
             f"Publishing needs {', '.join(missing)}. To install the publish extra, run this in "
             'the course\'s folder: pip install ".[publish]"'
         )
+
+
+def publish_course(material: Material, out: Path) -> None:
+    """Write the site to `out` and the decks to `out/slides`. A failed build changes nothing."""
     from lecture_utils.teaching.publishing.decks import write_decks
     from lecture_utils.teaching.publishing.lectures import write_lectures, write_pictures
     from lecture_utils.teaching.publishing.website import write_website
