@@ -75,7 +75,8 @@ def every_metric(rng, repeats, interval, counts, metrics=METRICS):
     """The coverage of each metric, with each number of patients."""
     truth, score, _ = patients(rng, 1_000_000)
     for metric in metrics:
-        true_value = lu.bootstrap_interval(truth, score, *metric, resamples=1).estimate
+        once = lu.bootstrap_interval(truth, score, *metric, resamples=1, method="percentile")
+        true_value = once.estimate
         for count in counts:
             intervals = [interval(rng, count, *metric, resamples=500) for _ in range(repeats)]
             yield np.mean([holds(one, true_value) for one in intervals if not np.isnan(one.low)])

@@ -39,7 +39,7 @@ def auc_interval(
     >>> auc_interval([0, 0, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6], method="delong")
     1.000 (95% interval 1.000 to 1.000)
     >>> auc_interval([0, 0, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6])
-    1.000 (95% interval 0.500 to 1.000)
+    1.000 (95% interval 0.439 to 1.000)
     """
     require_method(method, "auto", "delong")
     return interval_of(rank(y_true, y_score, pos_label=pos_label), level, method)
@@ -56,14 +56,18 @@ def interval_of(ranking: Ranking, level: float = 0.95, method: str = "auto") -> 
     if method == "auto" and (error == 0 or has_few_cases(auc, smaller_class)):
         # So few cases may all happen to be easy ones, and then their spread misleads. Wilson's
         # interval needs no spread, only the AUC and a number of cases.
-        as_a_share = wilson(auc, _PAIRS_PER_CASE * smaller_class, level)
+        # Until a whole case is misplaced, new ones could fail outright, and each is worth one pair.
+        pairs = np.interp(_misplaced(auc, smaller_class), [0, 1], [1, _PAIRS_PER_CASE])
+        as_a_share = wilson(auc, pairs * smaller_class, level)
         ends = [*as_a_share, *_on_log_odds_scale(auc, margin)]
+        if _misplaced(auc, smaller_class) < 2:  # One bad case may be much rarer than it looks.
+            ends.append(auc + level * (round(auc) - auc))
         if smallest_p(ranking.positives, ranking.negatives) > 1 - level:
             ends.append(0.5)  # Not even a perfect ranking of so few could rule out chance.
     elif method == "auto" and _misplaced(auc, smaller_class) < ENOUGH_CASES:
         # The width is about right, but near 1 the truth has more room below than above.
-        centre = sum(_on_log_odds_scale(auc, margin)) / 2
-        ends = [centre - margin, auc, centre + margin]
+        below, above = _on_log_odds_scale(auc, margin)
+        ends = [above - 2 * margin, above] if auc > 0.5 else [below, below + 2 * margin]
     low, high = np.clip([np.min(ends), np.max(ends)], 0, 1).tolist()
     return Interval(auc, low, high, level)
 

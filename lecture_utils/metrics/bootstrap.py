@@ -57,10 +57,15 @@ def bootstrap_interval(
     >>> bootstrap_interval(truth, score, "accuracy", 0.5)
     1.000 (95% interval 0.643 to 1.000)
     """
-    tail_probability(level)
+    fewest_resamples = round(1 / tail_probability(level))
     require_method(method, "auto", "percentile")
     if not (isinstance(resamples, Integral) and 1 <= resamples <= _MAX_RESAMPLES):
         raise ValueError(f"resamples must be a whole number from 1 to {_MAX_RESAMPLES:,}.")
+    if method == "auto" and resamples < fewest_resamples:
+        raise ValueError(
+            f"A {100 * level:g}% interval needs at least {fewest_resamples:,} resamples, so that "
+            f"one can fall beyond each end, not {resamples:,}."
+        )
     named = {"y_score": y_score} if minus is None else {"y_score": y_score, "minus": minus}
     samples = read_samples(y_true, named, pos_label, weights, cluster)
     chosen = _described(metric, threshold) if callable(metric) else find_metric(metric)

@@ -181,14 +181,14 @@ def test_the_planned_test_set_gives_the_margin_and_the_power(lecture):
 
 
 def test_the_default_can_fall_short_when_a_few_positives_score_lowest(lecture):
-    positives, share_lowest = 300, 0.01
+    positives, share_lowest = 300, 0.00163
     truth, coverage = np.repeat([1, 0], [positives, 1111]), 0
     for lowest in range(15):
         score = np.repeat([1, 3, 2], [lowest, positives - lowest, 1111])
         interval = lu.auc_interval(truth, score)
         if interval.low <= 1 - share_lowest <= interval.high:
             coverage += binom.pmf(lowest, positives, share_lowest)
-    lecture.says("coverage can still be too low", "below nine in ten", because=coverage < 0.9)
+    lecture.says("fall a little short", "just over nine in ten", because=0.9 < coverage < 0.92)
 
 
 def test_april_ends_on_the_first_of_may_in_utc(lecture):

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.stats import binom
 
 import lecture_utils as lu
 from benchmarks import coverage
@@ -98,3 +99,20 @@ def test_clusters_restore_the_coverage_of_repeated_visits():
         for is_told in (True, False)
     )
     assert told >= 0.9 and ignored < 0.75
+
+
+@pytest.mark.parametrize("positives", [10, 50, 300])
+@pytest.mark.parametrize("direction", [1, -1])
+def test_coverage_when_a_few_positives_score_below_every_negative(positives, direction):
+    truth, lost = np.repeat([1, 0], [positives, 600]), np.arange(min(positives, 30) + 1)
+    scores = (direction * np.repeat([1, 3, 2], [k, positives - k, 600]) for k in lost)
+    intervals = [lu.auc_interval(truth, score) for score in scores]
+    for share in np.linspace(0.02, min(10, positives / 2), 100) / positives:
+        auc = 1 - share if direction == 1 else share
+        holds = [one.low <= auc <= one.high for one in intervals]
+        assert binom.pmf(lost, positives, share) @ holds > 0.91
+
+
+def test_too_few_resamples_to_reach_the_ends_are_refused():
+    with pytest.raises(ValueError, match="at least 40 resamples"):
+        lu.bootstrap_interval([0, 1, 0, 1], [1, 2, 3, 4], resamples=5)
