@@ -42,9 +42,10 @@ def compare_fits(fits: Mapping[str, Any]) -> "pd.DataFrame":
     return pd.DataFrame(columns).sort_values("AIC", kind="stable")
 
 
-def _parameters(fit: Any) -> int:
-    """Recovered from the fit's own AIC, because a redundant column is not a free parameter."""
-    return round(fit.aic / 2 + fit.llf) - _counts_error_variance(fit)
+def _parameters(fit: Any) -> float:
+    """Recovered from the fit's own AIC: a redundant column counts 0, and a smoothed one under 1."""
+    k = round(float(fit.aic / 2 + fit.llf), 4) - _counts_error_variance(fit)
+    return int(k) if k.is_integer() else k
 
 
 def _counts_error_variance(fit: Any) -> bool:
@@ -61,6 +62,17 @@ def _is_continuous(fit: Any) -> bool:
     return fit.scale != 1 or _counts_error_variance(fit) or hasattr(fit.model, "link_precision")
 
 
+def _has_mass_at_zero(fit: Any) -> bool:
+    """A Tweedie model gives each 0 a probability, and every other response a density."""
+    family = type(getattr(fit.model, "family", None)).__name__
+    return family == "Tweedie" and fit.model.family.var_power > 0 and 0 in fit.model.endog
+
+
+def _rows_skipped(fit: Any) -> int:
+    """A time-series model that takes differences leaves its first rows out of the likelihood."""
+    return getattr(fit, "loglikelihood_burn", 0)
+
+
 def _require_comparable(fits: Mapping[str, Any]) -> None:
     if not isinstance(fits, Mapping):
         raise TypeError('Give each fit a name, as in compare_fits({"small": fit_1, "big": fit_2}).')
@@ -72,13 +84,18 @@ def _require_comparable(fits: Mapping[str, Any]) -> None:
     (first_name, first), *others = fits.items()
     for name, fit in others:
         pair = f"{first_name!r} and {name!r}"
+        if _rows_skipped(fit) != _rows_skipped(first):
+            raise ValueError(
+                f"{pair} difference the series differently, so their likelihoods are of different "
+                "data and do not compare. Compare their forecasts of later rows."
+            )
         if _cases(fit) != _cases(first):
             raise ValueError(
                 f"{pair} were fitted to different rows ({_cases(first):,.0f} and "
                 f"{_cases(fit):,.0f}), so their likelihoods do not compare. A fit drops rows with "
                 "missing values: drop those first, then fit every model again."
             )
-        if _is_continuous(fit) != _is_continuous(first):
+        if any(kind(fit) != kind(first) for kind in (_is_continuous, _has_mass_at_zero)):
             raise ValueError(
                 f"Of {pair}, one treats the response as continuous and one as discrete. "
                 "A density and a probability do not compare."
@@ -87,7 +104,7 @@ def _require_comparable(fits: Mapping[str, Any]) -> None:
 
 
 def _require_likelihood(name: str, fit: Any) -> None:
-    if "llf" not in dir(fit):
+    if not {"params", "model"} <= set(dir(fit)):
         raise TypeError(
             f"{name!r} is a {type(fit).__name__}, not a statsmodels result. "
             "Pass what .fit() returns, as in smf.logit(formula, data).fit()."
@@ -101,9 +118,15 @@ def _require_likelihood(name: str, fit: Any) -> None:
     is_penalised = hasattr(fit, "nnz_params")
     if is_quasi or is_penalised or type(fit.model).__name__ in _WITHOUT_LIKELIHOOD:
         raise ValueError(f"{name!r} was not fitted by maximum likelihood, so it has no AIC.")
+    if not {"llf", "aic"} <= set(dir(fit)):
+        raise ValueError(
+            f"{name!r} has no full likelihood, as with a penalised, conditional or Cox fit, "
+            "so it has no AIC to compare."
+        )
 
 
 def _require_finished(name: str, fit: Any) -> None:
+    fit = getattr(fit, "results_constrained", fit)  # The solver saw only the free coefficients.
     solver_report = getattr(fit, "mle_retvals", None) or {}
     converged = solver_report.get("converged", getattr(fit, "converged", True))
     if not (converged and np.isfinite(fit.aic)) or _is_still_moving(fit):
@@ -123,7 +146,7 @@ def _is_still_moving(fit: Any) -> bool:
 
 def _cases(fit: Any) -> float:
     """With a GLM's `freq_weights`, one row stands for several cases."""
-    return getattr(fit.model, "wnobs", fit.nobs)
+    return getattr(fit.model, "wnobs", fit.nobs) - _rows_skipped(fit)
 
 
 def _require_same_response(pair: str, first: Any, second: Any) -> None:

@@ -39,11 +39,21 @@ def read_scores(
     columns = aligned_columns(y_true=_given(y_true), **scores, weights=weights)
     numbers = [finite_numbers(columns[name], name) for name in scores]
     (truth,) = _positive_rows({"y_true": columns["y_true"]}, pos_label, scores=numbers[0])
+    if pos_label is not None:
+        for name in scores:
+            _reject_backward_labels(name, columns[name], columns["y_true"], truth)
     return truth, numbers, checked_weights(columns.get("weights"))
 
 
 def named_models(y_score: Models, unnamed: str = "model") -> dict[str, ArrayLike]:
-    """One model's scores, or {name: scores} for several, as the second."""
+    """One model's scores, or {name: scores} for several, as the second.
+
+    A table has a model in each column, unless its rows sum to 1, as those of `predict_proba` do.
+    """
+    table: Any = y_score
+    is_table = len(getattr(table, "columns", ())) > 1 and hasattr(table, "iloc")
+    if is_table and not np.allclose(table.sum(axis=1, numeric_only=True), 1, atol=0.01):
+        y_score = {name: table[name] for name in table.columns}
     if not isinstance(y_score, Mapping):
         return {unnamed: y_score}
     if not y_score:
@@ -111,6 +121,26 @@ def _reject_scores_as_labels(name: str, labels: list[Any], scores: NDArray[Any] 
         raise ValueError(
             f"y_true holds {_listed(labels)}, which look like probabilities or scores, not two "
             "labels. Are the arguments swapped? The true labels come first."
+        )
+
+
+def _reject_backward_labels(
+    name: str, scores: NDArray[Any], labels: NDArray[Any], truth: Flags
+) -> None:
+    """Predicted labels rank backwards as scores when the positive label is the lower number."""
+    if scores.dtype.kind != labels.dtype.kind or labels.dtype.kind not in "biuf":
+        return
+    positive, negative = labels[truth.argmax()].item(), labels[truth.argmin()].item()
+    # A decision tree's probabilities can all be 0.0 or 1.0, and those point the right way.
+    may_be_probabilities = scores.dtype.kind == "f" and (positive, negative) == (0, 1)
+    if positive >= negative or may_be_probabilities:
+        return
+    if np.isin(scores, [positive, negative]).all():
+        raise ValueError(
+            f"{name} holds only the labels {positive} and {negative}. As scores they would rank "
+            f"backwards, since {positive} is the positive one. Pass the probability of {positive}, "
+            'as make_scorer does with response_method="predict_proba". If a higher value does mean '
+            f"positive, give the truth as y_true == {positive}, with no pos_label."
         )
 
 

@@ -30,6 +30,12 @@ def intervals(
     if isinstance(estimates, Estimate):
         estimates = {"AUC difference" if isinstance(estimates, AucComparison) else "": estimates}
     if not isinstance(estimates, pd.DataFrame):
+        is_named = isinstance(estimates, Mapping)
+        if not (is_named and all(isinstance(one, Estimate) for one in estimates.values())):
+            raise TypeError(
+                "Name each interval, as in {'forest': lu.auc_interval(y_true, y_score)}. "
+                "For numbers of your own, pass a table with the columns estimate, low and high."
+            )
         ends = [(one.estimate, one.low, one.high) for one in estimates.values()]
         estimates = pd.DataFrame(ends, list(estimates), ["estimate", "low", "high"])
     ax = style.new_axes(ax, max(2.6, 1.4 + 0.5 * len(estimates)))

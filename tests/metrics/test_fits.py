@@ -113,3 +113,31 @@ def test_no_model_counts_the_error_variance():
 def test_a_fit_with_no_likelihood_is_not_blamed_on_convergence(fit):
     with pytest.raises(ValueError, match="not fitted by maximum likelihood"):
         lu.compare_fits({"fit": fit()})
+
+
+def test_a_series_and_its_differences_do_not_compare():
+    y = np.random.default_rng(0).normal(size=40).cumsum()
+    level, change = (sm.tsa.ARIMA(y, order=(0, d, 0)).fit() for d in (0, 1))
+    with pytest.raises(ValueError, match="difference the series differently"):
+        lu.compare_fits({"level": level, "change": change})
+    assert lu.compare_fits({"change": change})["BIC"].item() == approx(change.bic - np.log(39))
+
+
+def test_a_mass_at_zero_does_not_compare_with_a_density():
+    y, ones = np.random.default_rng(0).poisson(1, 50) * 1.5, np.ones(50)
+    tweedie = sm.GLM(y, ones, family=sm.families.Tweedie(var_power=1.5)).fit()
+    with pytest.raises(ValueError, match="A density and a probability"):
+        lu.compare_fits({"tweedie": tweedie, "ols": sm.OLS(y, ones).fit()})
+
+
+def test_a_partial_or_penalised_likelihood_is_named():
+    y, x = np.random.default_rng(0).random((2, 30))
+    for fit in (sm.PHReg(y, x[:, None]).fit(), sm.OLS(y, x).fit_regularized(alpha=0.1)):
+        with pytest.raises(ValueError, match="no full likelihood"):
+            lu.compare_fits({"fit": fit})
+
+
+def test_a_coefficient_held_at_zero_is_as_good_as_left_out():
+    model = smf.glm("spam ~ winner + format", EMAILS, family=sm.families.Binomial())
+    fits = {"held": model.fit_constrained("format = 0"), "left out": logit("spam ~ winner")}
+    assert lu.compare_fits(fits)["delta"].max() == approx(0, abs=1e-6)

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 from sklearn import metrics, model_selection
 from sklearn.linear_model import LogisticRegression
+from sklearn.tree import DecisionTreeClassifier
 
 import lecture_utils as lu
 
@@ -67,3 +68,18 @@ def test_a_scorer_with_no_pos_label_refuses_to_guess():
     scorer = metrics.make_scorer(lu.roc_auc, response_method="predict_proba")
     with pytest.raises(ValueError, match="pos_label"):
         scorer(LogisticRegression().fit(X, y), X, y)
+
+
+@pytest.mark.parametrize(("positive", "negative"), [(0, 1), (1, 2), (1.0, 2.0), (False, True)])
+def test_predicted_labels_are_never_ranked_backwards(positive, negative):
+    y = np.where(ILL, positive, negative)
+    scorer = metrics.make_scorer(lu.roc_auc, pos_label=positive)  # This calls predict.
+    with pytest.raises(ValueError, match=r"rank backwards.*predict_proba"):
+        scorer(LogisticRegression().fit(X, y), X, y)
+
+
+def test_a_trees_probabilities_are_not_taken_for_labels():
+    y = np.where(ILL, 0.0, 1.0)
+    scorer = metrics.make_scorer(lu.roc_auc, response_method="predict_proba", pos_label=0)
+    with pytest.warns(UserWarning, match="only 0 and 1"):
+        assert scorer(DecisionTreeClassifier().fit(X, y), X, y) == 1
