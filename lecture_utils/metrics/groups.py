@@ -53,14 +53,20 @@ def rates_by_group(
     return with_gaps(table, reference) if gaps or reference is not None else table
 
 
-def read_groups(group: Any, **beside: ArrayLike) -> Groups:
-    """Number the groups in one column or several, whose rows must match those `beside`."""
+def group_columns(group: Any) -> list[tuple[str, Any]]:
+    """Each column of `group`, after its name. The name is empty if it has none."""
     if hasattr(group, "columns") or isinstance(group, Mapping):
-        columns = [group[name] for name in getattr(group, "columns", group)]
-    elif isinstance(group, list | tuple) and len(group) and hasattr(group[0], "__array__"):
+        return [(str(name), group[name]) for name in getattr(group, "columns", group)]
+    if isinstance(group, list | tuple) and len(group) and hasattr(group[0], "__array__"):
         columns = list(group) if np.ndim(group[0]) else [group]
     else:
         columns = list(np.array(group, dtype=object).T) if np.ndim(group) == 2 else [group]
+    return [(str(getattr(column, "name", None) or ""), column) for column in columns]
+
+
+def read_groups(group: Any, **beside: ArrayLike) -> Groups:
+    """Number the groups in one column or several, whose rows must match those `beside`."""
+    columns = [column for _, column in group_columns(group)]
     if not columns:
         raise ValueError("group has 0 columns.")
     (codes, names), *others = (

@@ -98,4 +98,5 @@ def report(
         raise ValueError("Give both costs or neither, as in fp_cost=1, fn_cost=5.")
     costs = None if fp_cost is None or fn_cost is None else (fp_cost, fn_cost)
     evaluation = evaluate(y_true, y_score, threshold, costs, group, cluster, pos_label)
-    return Report(title, summarise(evaluation), find(evaluation), evaluation)
+    findings = find(evaluation)
+    return Report(title, summarise(evaluation, findings), findings, evaluation)

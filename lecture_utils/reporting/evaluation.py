@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from lecture_utils.metrics.calibration import CalibrationBins
 from lecture_utils.metrics.confusion import Confusion, count_outcomes, flag
-from lecture_utils.metrics.groups import Groups, read_groups
+from lecture_utils.metrics.groups import Groups, group_columns, read_groups
 from lecture_utils.metrics.inputs import Models, named_models
 from lecture_utils.metrics.sample import Sample, read_samples
 from lecture_utils.reporting import measures, thresholds
@@ -39,7 +39,7 @@ class Model:
     measures: Measures
     baselines: dict[str, Baseline]
     calibration: CalibrationBins | None  # Only probabilities have one.
-    groups: "pd.DataFrame | None"
+    groups: "dict[str, pd.DataFrame]"  # A table for each way of dividing the rows, by its name.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +51,7 @@ class Evaluation:
     leads: dict[str, Measures]
     class_names: tuple[str, str]
     costs: Costs | None
+    truth_column: str  # Empty if the truth came with no name.
 
 
 def evaluate(
@@ -74,12 +75,7 @@ def evaluate(
     if truth.all() or not truth.any():
         absent = "negatives" if truth.any() else "positives"
         raise ValueError(f"A report needs both classes, but y_true has no {absent}.")
-    groups = None if group is None else read_groups(group, y_true=y_true, **named)
-    if groups and len(groups[1]) > _MOST_GROUPS:
-        raise ValueError(
-            f"A report audits up to {_MOST_GROUPS} groups, not {len(groups[1]):,}. "
-            "Merge the small ones. A column that identifies each patient or user is a cluster."
-        )
+    groups = {} if group is None else _divisions(group, y_true=y_true, **named)
     half = thresholds.judging_half(samples[0]) if costs and threshold is None else None
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # The findings say it in better words.
@@ -90,9 +86,27 @@ def evaluate(
         best = max(models, key=lambda model: model.measures["roc_auc"].estimate)
         leads = {model.name: _lead(best, model, costs) for model in models if model is not best}
     names = "negative", "positive"
-    if isinstance(pos_label, str):
-        names = str(np.asarray(y_true).ravel()[truth.argmin()]), pos_label
-    return Evaluation(models, best, leads, names, costs)
+    if pos_label not in (None, 1):
+        names = str(np.asarray(y_true).ravel()[truth.argmin()]), str(pos_label)
+    return Evaluation(models, best, leads, names, costs, str(getattr(y_true, "name", None) or ""))
+
+
+def _divisions(group: Any, **beside: ArrayLike) -> dict[str, Groups]:
+    """The groups of each column, then their combinations, which alone could hide a broad gap."""
+    combined, columns = read_groups(group, **beside), group_columns(group)
+    if len(combined[1]) > _MOST_GROUPS:
+        raise ValueError(
+            f"A report audits up to {_MOST_GROUPS} groups, not {len(combined[1]):,}. "
+            "Merge the small ones. A column that identifies each patient or user is a cluster."
+        )
+    if len(columns) == 1:
+        name = columns[0][0]
+        return {"" if name.lower() == "group" else name: combined}  # "By group" would say nothing.
+    alone = {
+        name or f"column {place}": read_groups(column, **beside)
+        for place, (name, column) in enumerate(columns, 1)
+    }
+    return alone | {" and ".join(alone): combined}
 
 
 def _measure(
@@ -101,12 +115,12 @@ def _measure(
     threshold: float | None,
     costs: Costs | None,
     half: Any,
-    groups: Groups | None,
+    groups: dict[str, Groups],
 ) -> Model:
     judged, judged_groups = sample, groups
     if costs and half is not None:
         choice, judged = thresholds.cheapest(sample.of_rows(~half), costs), sample.of_rows(half)
-        judged_groups = groups and (groups[0][half], groups[1])
+        judged_groups = {by: (codes[half], names) for by, (codes, names) in groups.items()}
     else:
         choice = thresholds.usual(sample) if threshold is None else Choice(threshold, "given")
     verdicts = replace(judged, scores=flag(judged.scores, choice.threshold))
@@ -123,7 +137,7 @@ def _measure(
         measures.of_scores([sample], are_probabilities) | measures.of_verdicts([verdicts], costs),
         measures.baselines(float(sample.truth.mean()), counts, costs),
         CalibrationBins.of(sample.truth, sample.scores) if are_probabilities else None,
-        groups and judged_groups and measures.of_groups(sample, verdicts, groups, judged_groups),
+        {by: measures.of_groups(sample, verdicts, groups[by], judged_groups[by]) for by in groups},
     )
 
 

@@ -102,17 +102,17 @@ def of_probabilities(evaluation: Evaluation) -> list[Picture]:
 
 def of_groups(evaluation: Evaluation) -> list[Picture]:
     """The groups' error rates, if they are few enough to tell apart by colour."""
-    model = evaluation.best
-    title = "Each group's rates" + (", under the highest-ranked model" if evaluation.leads else "")
-    if (
-        model.groups is None
-        or len(names := model.groups.index.unique("group")) > _MOST_GROUPS_DRAWN
-    ):
-        return []
-    table = model.groups.rename(index=_short_names(names), level="group")
-    draw = partial(plots.group_rates, table, ("recall", "fpr", "precision"), title=title)
-    size = 9, 1.6 + 0.55 * len(names)
-    return [Picture("Each group's recall, false positive rate and precision.", draw, size)]
+    pictures, short = [], _short_names(evaluation.best.groups)
+    for by, groups in evaluation.best.groups.items():
+        if len(names := groups.index.unique("group")) > _MOST_GROUPS_DRAWN:
+            continue
+        title = "Rates by " + (short[by].replace("$", r"\$") or "group")
+        title += ", under the highest-ranked model" if evaluation.leads else ""
+        table = groups.rename(index=_short_names(names), level="group")
+        draw = partial(plots.group_rates, table, ("recall", "fpr", "precision"), title=title)
+        description = f"Recall, false positive rate and precision by {by or 'group'}."
+        pictures.append(Picture(description, draw, (9, 1.6 + 0.55 * len(names))))
+    return pictures
 
 
 def explorer(evaluation: Evaluation) -> Explorer:

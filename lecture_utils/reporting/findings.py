@@ -6,6 +6,7 @@ neither a few rows nor a million raise false alarms. benchmarks/findings.py meas
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from lecture_utils.reporting.evaluation import Evaluation, Model
 from lecture_utils.reporting.measures import LEVEL
 from lecture_utils.reporting.thresholds import has_two_values
 from lecture_utils.reporting.wording import number, percent, with_interval
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _FEW_CASES = 25
 _FEW_CLUSTERS = 10
@@ -93,10 +97,14 @@ def _of_all(evaluation: Evaluation) -> Iterator[tuple[str, str]]:
             )
 
 
+def _is_reversed(model: Model) -> bool:
+    return model.measures["roc_auc"].high < 0.5 - _NEAR_CHANCE
+
+
 def _of_ranking(model: Model) -> Iterator[tuple[str, str]]:
     auc = model.measures["roc_auc"]
     stated = f"The AUC is {with_interval(auc, 'roc_auc')}"
-    if auc.high < 0.5 - _NEAR_CHANCE:
+    if _is_reversed(model):
         advice = "Check which label is positive, and which class the scores are for."
         yield "reversed_scores", f"{stated}, so positives tend to score lower. {advice}"
     elif not auc.low > 0.5 + _NEAR_CHANCE:
@@ -133,7 +141,9 @@ def _of_threshold(model: Model) -> Iterator[tuple[str, str]]:
 
 def _of_calibration(model: Model, chance: float) -> Iterator[tuple[str, str]]:
     bins, base_rate = model.calibration, model.sample.truth.mean()
-    if bins is None or bins.mean_gap < _CALIBRATION_GAP * base_rate * (1 - base_rate):
+    if bins is None or _is_reversed(model):  # Reversed scores need turning round first.
+        return
+    if bins.mean_gap < _CALIBRATION_GAP * base_rate * (1 - base_rate):
         return
     if _chance_of_such_gaps(bins, model.sample) < chance:
         worst = np.argmax(bins.cases * np.abs(bins.observed - bins.predicted))
@@ -167,21 +177,25 @@ def _chance_of_such_gaps(bins: CalibrationBins, sample: Sample) -> float:
 
 
 def _of_groups(model: Model, chance: float) -> Iterator[tuple[str, str]]:
-    if model.groups is None:
-        return
-    table = model.groups.loc[["recall", "fpr", "roc_auc"]]
+    sentences = []
+    for by, groups in model.groups.items():
+        if gaps := list(_clear_gaps(groups, chance / len(model.groups))):
+            sentences += [f"By {by}:", *gaps] if by else gaps
+    if sentences:
+        yield "group_gap", " ".join([*sentences, "Ask who bears these errors."])
+
+
+def _clear_gaps(groups: "pd.DataFrame", chance: float) -> Iterator[str]:
+    """For each rate, the clearest of its gaps that are more than luck."""
+    table = groups.loc[["recall", "fpr", "roc_auc"]]
     gap, tests = table["gap"], max(table["gap"].count(), 1)
     # The more gaps we look at, the further from 0 one of them will be by luck.
     stretch = errors_each_way(1 - chance / tests) / errors_each_way(LEVEL)
     towards_zero = np.where(gap > 0, gap - table["gap_low"], table["gap_high"] - gap)
     clarity = (gap.abs() / towards_zero)[gap.abs() >= _GROUP_GAP]
     clarity = clarity[clarity > stretch]
-    if clarity.empty:
-        return
-    sentences, reference = [], model.groups["cases"].loc["base_rate"].idxmax()
+    reference = groups["cases"].loc["base_rate"].idxmax()
     for rate, name in clarity.groupby(level="rate", sort=False).idxmax():
         rows = (table.loc[(rate, one)] for one in (name, reference))
         own, other = (with_interval(Interval(r.estimate, r.low, r.high, LEVEL), rate) for r in rows)
-        label = METRICS[rate].label
-        sentences.append(f"{label} is {own} for “{name}” and {other} for “{reference}”.")
-    yield "group_gap", " ".join([*sentences, "Ask who bears these errors."])
+        yield f"{METRICS[rate].label} is {own} for “{name}” and {other} for “{reference}”."

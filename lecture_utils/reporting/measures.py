@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from lecture_utils.metrics.areas import area
 from lecture_utils.metrics.auc_comparison import comparison_of
 from lecture_utils.metrics.auc_interval import interval_of
 from lecture_utils.metrics.confusion import Confusion
@@ -25,8 +26,6 @@ _FLAGGED = 1  # Verdicts are scores of 0 and 1, so this threshold serves every m
 _OF_SCORES = ("roc_auc", "average_precision", "brier", "log_loss")
 _OF_VERDICTS = ("recall", "precision", "fpr", "npv", "accuracy", "f1", "mcc", "expected_cost")
 _OF_GROUPS = ["base_rate", "recall", "fpr", "precision"]
-
-_UNDEFINED = Interval(math.nan, math.nan, math.nan, LEVEL)
 
 Measures = dict[str, Interval]
 
@@ -68,7 +67,10 @@ def of_groups(scores: Sample, verdicts: Sample, groups: Groups, judged: Groups) 
     aucs = {}
     for code, name in enumerate(groups[1]):
         own = scores.of_rows(groups[0] == code)
-        auc = _auc([own]) if own.fewest_clusters > 1 else _UNDEFINED
+        if own.fewest_clusters > 1:
+            auc = _auc([own])
+        else:
+            auc = Interval(area(own.ranking, "roc_auc"), math.nan, math.nan, LEVEL)
         aucs["roc_auc", name] = [len(own.truth), auc.estimate, auc.low, auc.high]
     rates = group_table(verdicts, judged, _FLAGGED, LEVEL).loc[_OF_GROUPS]
     areas = pd.DataFrame(aucs.values(), pd.MultiIndex.from_tuples(aucs), rates.columns)

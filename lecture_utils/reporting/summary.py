@@ -3,29 +3,37 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from lecture_utils.metrics.interval import Interval
 from lecture_utils.reporting.evaluation import Evaluation, Model
+from lecture_utils.reporting.findings import Finding
+from lecture_utils.reporting.thresholds import Costs
 from lecture_utils.reporting.wording import number, percent, with_interval
 
 _SLIGHT_LEAD = 0.005  # In AUC.
+_MANY_TIES = 0.01  # As a share of the pairs.
 
 
-def summarise(evaluation: Evaluation) -> list[str]:
+def summarise(evaluation: Evaluation, findings: list[Finding]) -> list[str]:
     """What was tested, how well the best model ranks, and what its threshold does."""
     best, truth = evaluation.best, evaluation.best.sample.truth
     negative, positive = (
         name if name in ("negative", "positive") else f"“{name}”" for name in evaluation.class_names
     )
     subject = f"“{best.name}”" if evaluation.leads else "the model"
+    source = f" in the column “{evaluation.truth_column}”" if evaluation.truth_column else ""
     return [
         f"Of these {len(truth):,} cases, {truth.sum():,} ({percent(truth.mean())}) "
-        f"{'was' if truth.sum() == 1 else 'were'} {positive}.",
-        *_comparison(evaluation),
+        f"{'was' if truth.sum() == 1 else 'were'} {positive}{source}.",
+        *_caution(best, findings),
+        *_comparison(evaluation, findings),
         f"Given one {positive} case and one {negative} case, {subject} "
-        f"puts them in the right order {_share(best.measures['roc_auc'], ' of the time')}. "
-        "A coin would manage 50%.",
+        f"puts them in the right order {_share(best.measures['roc_auc'], ' of the time')}"
+        f"{', if a tie counts as half' * _has_many_ties(best)}. A coin would manage 50%.",
         " ".join(_decisions(best, positive)),
-        _against_no_model(best),
+        _against_no_model(best, evaluation.costs),
+        *_cheaper_rival(evaluation),
     ]
 
 
@@ -44,14 +52,31 @@ def threshold_note(model: Model) -> str:
     }[model.threshold_source]
 
 
-def _comparison(evaluation: Evaluation) -> Iterator[str]:
+def _caution(best: Model, findings: list[Finding]) -> Iterator[str]:
+    """The sentences that follow read as good news, even when a finding undoes them."""
+    headlines = [one.headline.lower() for one in findings if one.model in (None, best.name)]
+    if headlines:
+        yield f"Read the findings before you act: {'; '.join(dict.fromkeys(headlines))}."
+
+
+def _has_many_ties(model: Model) -> bool:
+    ranking = model.sample.ranking
+    if ranking.firsts is None:
+        return False
+    tp, fp = ranking.flagged
+    return bool(np.diff(tp) @ np.diff(fp) > _MANY_TIES * tp[-1] * fp[-1])
+
+
+def _comparison(evaluation: Evaluation, findings: list[Finding]) -> Iterator[str]:
     if not evaluation.leads:
         return
     best, leads = evaluation.best.name, evaluation.leads
     opening = f"Of the {len(leads) + 1} models, “{best}” ranks these cases best"
     closest = min(leads, key=lambda name: leads[name]["roc_auc"].low)
     lead = leads[closest]["roc_auc"]
-    if not lead.low > 0:
+    if backwards := [one.model for one in findings if one.code == "reversed_scores"]:
+        yield f"{opening}, but that is no fair test while “{backwards[0]}” points the wrong way."
+    elif not lead.low > 0:
         yield f"{opening}, but its lead over “{closest}” could be luck."
     elif lead.high < _SLIGHT_LEAD:
         yield f"{opening}, but its lead over “{closest}” is too slight to matter much."
@@ -73,11 +98,22 @@ def _decisions(model: Model, positive: str) -> Iterator[str]:
         yield threshold_note(model)
 
 
-def _against_no_model(model: Model) -> str:
-    if cost := model.measures.get("expected_cost"):
-        rival = model.baselines["expected_cost"]
+def _cheaper_rival(evaluation: Evaluation) -> Iterator[str]:
+    """The model that ranks best overall can still lose at the threshold that matters."""
+    leads = evaluation.leads if evaluation.costs else {}
+    extra = {name: lead["expected_cost"] for name, lead in leads.items()}
+    if cheaper := [name for name in extra if extra[name].low > 0]:
+        name = max(cheaper, key=lambda name: extra[name].estimate)
+        saving = with_interval(extra[name], "expected_cost")
+        yield f"But “{name}” is the cheaper model to use, by {saving} per case."
+
+
+def _against_no_model(model: Model, costs: Costs | None) -> str:
+    if costs:
+        cost, rival = model.measures["expected_cost"], model.baselines["expected_cost"]
         return (
-            f"Its errors cost {with_interval(cost, 'expected_cost')} per case. With no model, the "
+            f"If a false alarm costs {costs[0]:,.10g} and a miss {costs[1]:,.10g}, "
+            f"its errors cost {with_interval(cost, 'expected_cost')} per case. With no model, the "
             f"best you could do is {number(rival.value, 'expected_cost')}, by {rival.policy}."
         )
     accuracy, rival = model.measures["accuracy"], model.baselines["accuracy"]

@@ -22,7 +22,9 @@ ARGUMENTS = ["--truth", "ill", "--score", "risk", "--group", "région"]
 def run(tmp_path, monkeypatch):
     """Drawing is tested elsewhere, and is most of the time."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(page, "whole_page", lambda r: r.evaluation.best.groups.to_csv())
+    monkeypatch.setattr(
+        page, "whole_page", lambda r: "".join(t.to_csv() for t in r.evaluation.best.groups.values())
+    )
     return lambda *words: CliRunner().invoke(app, ["report", *words], catch_exceptions=False).output
 
 

@@ -46,3 +46,23 @@ def test_compas_gives_propublicas_figures():
     (finding,) = lu.report(*rows, threshold=5, group=people["race"]).findings
     assert (finding.code, finding.lecture) == ("group_gap", 14)
     assert "44.8%" in finding.evidence and "“African-American”" in finding.evidence
+
+
+def test_reversed_scores_lose_no_contest_and_are_not_sent_for_recalibration():
+    rows = findings.sound(np.random.default_rng(0), 1000)
+    models = {"rough": rows["y_score"].round(1), "backwards": 1 - rows["y_score"]}
+    report = lu.report(rows["y_true"], models)
+    assert [one.code for one in report.findings if one.model == "backwards"] == ["reversed_scores"]
+    assert "no fair test while “backwards” points the wrong way" in repr(report)
+    alone = lu.report(rows["y_true"], models["backwards"])
+    assert alone.summary[1].endswith("before you act: the scores point the wrong way.")
+
+
+def test_a_second_group_column_does_not_hide_a_gap_in_the_first():
+    place = np.arange(1600)
+    truth, sex, town = place % 2, place // 2 % 2, place // 4 % 40
+    is_found = np.random.default_rng(0).random(1600) < np.where(sex, 0.6, 0.8)
+    report = lu.report(truth, 1.0 * truth * is_found, group={"sex": sex, "town": town})
+    assert list(report.evaluation.best.groups) == ["sex", "town", "sex and town"]
+    (gap,) = (one for one in report.findings if one.code == "group_gap")
+    assert gap.evidence.startswith("By sex: Recall is")

@@ -1,5 +1,6 @@
 import nbformat
 import numpy as np
+import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
@@ -54,6 +55,31 @@ def test_a_threshold_from_costs_is_judged_on_other_patients():
     assert model.counts == lu.confusion_at(TRUTH[judged], SCORE[judged], threshold)
 
 
+def test_the_summary_says_when_the_best_ranker_is_not_the_cheapest():
+    models = {"sharp": SCORE / 10, "rough": SCORE.round(1)}
+    report = lu.report(TRUTH, models, threshold=0.3, fp_cost=1, fn_cost=5)
+    assert report.summary[-2].startswith("If a false alarm costs 1 and a miss 5")
+    assert report.summary[-1].startswith("But “rough” is the cheaper model")
+
+
+def test_the_summary_owns_up_to_ties_and_to_an_unusual_positive_label():
+    assert "a tie counts as half" not in repr(lu.report(TRUTH, SCORE))
+    said = repr(lu.report(1 - TRUTH, SCORE > 0.5, pos_label=0))
+    assert "a tie counts as half" in said and "were “0”" in said
+
+
+def test_a_table_holds_models_unless_it_is_from_predict_proba():
+    assert list(lu.report(TRUTH, pd.DataFrame({"a": SCORE, "b": -SCORE})).thresholds) == ["a", "b"]
+    with pytest.raises(ValueError, match="predict_proba"):
+        lu.report(TRUTH, pd.DataFrame({"well": 1 - SCORE, "ill": SCORE}))
+
+
+def test_a_group_with_one_positive_has_an_auc_but_no_interval():
+    report = lu.report([0, 1, 0, 0, 1, 1, 0], [1, 2, 3, 1, 2, 3, 1], group=list("aaabbbb"))
+    row = report.evaluation.best.groups[""].loc["roc_auc", "a"]
+    assert row["estimate"] == 0.5 and np.isnan(row["low"])
+
+
 def test_a_section_that_does_not_apply_says_why():
     report = lu.report(TRUTH, 10 * SCORE - 3)
     assert "brier" not in report.to_frame()["metric"].tolist()
@@ -103,6 +129,7 @@ def test_the_page_stands_alone_and_keeps_names_as_text(browser, tmp_path):
     assert page.title() == page.locator("h1").inner_text() == ODD
     assert page.evaluate("[...document.images].map(one => one.naturalWidth > 0)") == [True] * 5
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
+    assert page.locator(".wide").evaluate_all("all => all.every(t => t.scrollWidth <= 400 - 32)")
     assert driver.numbers(page.locator(".lu-explorer"))["tp"] == np.sum(SCORE[TRUTH] >= 0.5)
     page.set_viewport_size({"width": 1000, "height": 800})
     assert Axe().run(page).response["violations"] == []
