@@ -85,7 +85,9 @@ def polars_ds(s):
     import polars as pl
     import polars_ds as pds
 
-    table = pl.DataFrame({"y": s.truth.astype(np.uint32), "s": s.score, "flags": s.flags * 1.0})
+    table = pl.DataFrame(
+        {"y": s.truth.astype(np.uint32), "s": s.score.astype(float), "flags": s.flags * 1.0}
+    )
 
     def fields(query, *names):
         result = table.select(query.alias("result")).unnest("result")
