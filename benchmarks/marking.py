@@ -90,7 +90,7 @@ def main():
         with ZipFile(download, "w") as archive:
             for number in range(1, students + 1):
                 archive.writestr(f"student_{number}_{9000 + number}_x.ipynb", str(number))
-        with patch("lecture_utils.teaching.gradebook.results.autograde", made_up_results):
+        with patch("lecture_utils.teaching.gradebook.autograding.autograde", made_up_results):
             for label in ("course grade, without the autograder", "The same again"):
                 with timed(label):
                     grade_class(SOLUTIONS / "02_accuracy.ipynb", download, out, Settings(None, 1))

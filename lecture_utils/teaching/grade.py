@@ -13,13 +13,13 @@ from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises import Exercise, load_exercise
 from lecture_utils.teaching.feedback.outputs import write_outputs
 from lecture_utils.teaching.gradebook import DEFAULT_CELL_TIMEOUT
+from lecture_utils.teaching.gradebook.autograding import bring_results_up_to_date
 from lecture_utils.teaching.gradebook.grades import Grade
 from lecture_utils.teaching.gradebook.lateness import save_deadline
 from lecture_utils.teaching.gradebook.migration import migrate
 from lecture_utils.teaching.gradebook.outline import require_same_exercise
 from lecture_utils.teaching.gradebook.recording import record_run
 from lecture_utils.teaching.gradebook.replacements import with_replacements
-from lecture_utils.teaching.gradebook.results import bring_results_up_to_date
 from lecture_utils.teaching.gradebook.store import Store, open_store
 from lecture_utils.teaching.gradebook.students import Student, read_students
 from lecture_utils.teaching.marking.sheets import update_sheets

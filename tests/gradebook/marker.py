@@ -17,7 +17,7 @@ from lecture_utils.questions.misconceptions import MISCONCEPTIONS
 from lecture_utils.teaching import grade
 from lecture_utils.teaching.autograder import similarity
 from lecture_utils.teaching.autograder.results import Autograded, Output, Piece, QuestionResult
-from lecture_utils.teaching.gradebook import results
+from lecture_utils.teaching.gradebook import autograding
 from lecture_utils.teaching.marking.page import make_app
 
 MODEL_ANSWER = "Doing nothing scores 90%."
@@ -102,7 +102,7 @@ class Marker:
         monkeypatch.setattr(grade, "load_exercise", lambda path: self.exercise)
         monkeypatch.setattr(grade, "may_be_work_on", lambda exercise, given, content: True)
         monkeypatch.setattr(grade, "given_cells", lambda exercise: [])
-        monkeypatch.setattr(results, "autograde", self._autograde)
+        monkeypatch.setattr(autograding, "autograde", self._autograde)
         monkeypatch.setattr(similarity, "near_copies", lambda exercise, results: self.copies)
 
     def hand_in(self, files):

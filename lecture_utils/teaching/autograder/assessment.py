@@ -6,7 +6,6 @@ from lecture_utils.checks.judge import Verdict
 from lecture_utils.teaching.autograder import copied_solution
 from lecture_utils.teaching.autograder.additions import Addition, Given, additions_in
 from lecture_utils.teaching.autograder.answers import Reading
-from lecture_utils.teaching.autograder.attempt import Attempt, Setting
 from lecture_utils.teaching.autograder.dataflow import Dataflow
 from lecture_utils.teaching.autograder.doubts import (
     RAN_OUT_OF_TIME,
@@ -18,6 +17,7 @@ from lecture_utils.teaching.autograder.knock_on import KnockOn
 from lecture_utils.teaching.autograder.machine_errors import may_be_our_machine
 from lecture_utils.teaching.autograder.overwritten import axes_of
 from lecture_utils.teaching.autograder.results import Autograded, QuestionResult
+from lecture_utils.teaching.autograder.run_and_judge import Attempt, Setting
 from lecture_utils.teaching.autograder.statements import names_written
 from lecture_utils.teaching.autograder.submission import code_to_run, whole_characters
 from lecture_utils.teaching.autograder.written_answers import is_too_long, shortened, written_answer

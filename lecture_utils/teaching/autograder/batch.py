@@ -7,9 +7,9 @@ from itertools import chain, islice
 from lecture_utils.checks.keys import Key
 from lecture_utils.teaching.autograder.additions import Given
 from lecture_utils.teaching.autograder.assessment import assess
-from lecture_utils.teaching.autograder.attempt import Attempt, Setting
 from lecture_utils.teaching.autograder.overwritten import GivenData
 from lecture_utils.teaching.autograder.results import Autograded
+from lecture_utils.teaching.autograder.run_and_judge import Attempt, Setting
 from lecture_utils.teaching.autograder.sandbox.bubblewrap import require_confinement
 from lecture_utils.teaching.autograder.sandbox.launcher import Launcher
 from lecture_utils.teaching.autograder.submission import (

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from lecture_utils.checks.keys import EXAMPLE, Key
 from lecture_utils.teaching.autograder.additions import Addition
 from lecture_utils.teaching.autograder.answers import Reading
-from lecture_utils.teaching.autograder.attempt import Attempt, Failure, Setting
 from lecture_utils.teaching.autograder.dataflow import Dataflow
 from lecture_utils.teaching.autograder.machine_errors import (
     LOOKS_AT_THE_MACHINE,
@@ -15,6 +14,7 @@ from lecture_utils.teaching.autograder.machine_errors import (
     is_past_a_limit,
     may_be_our_machine,
 )
+from lecture_utils.teaching.autograder.run_and_judge import Attempt, Failure, Setting
 from lecture_utils.teaching.autograder.saved_outputs import outputs_of
 from lecture_utils.teaching.autograder.statements import Source, names_written, statements_in
 from lecture_utils.teaching.notebooks import Cell
