@@ -31,6 +31,13 @@ def test_the_same_folder_zipped(desk, wrapper):
     assert desk.read({wrapper + name: content for name, content in FOLDER.items()}) == FOUND
 
 
+def test_a_browsers_second_copy_is_neither_merged_nor_passed_over(desk):
+    files = {"ann.ipynb": "first", "ann (1).ipynb": "second", "bo (2).ipynb": "only"}
+    assert desk.read(files) == {"ann": "first", "ann (1)": "second", "bo (2)": "only"}
+    (notice,) = desk.found.notices
+    assert "second copy" in notice and "ann (1)" in notice and "bo (2)" not in notice
+
+
 def test_a_single_notebook(desk):
     assert desk.read(desk.save("work", "s1.ipynb")) == {"s1": "work"}
 

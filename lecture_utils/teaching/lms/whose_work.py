@@ -1,5 +1,6 @@
 """From a download, a gradebook and the class so far, to everyone's name and work."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -16,6 +17,8 @@ from lecture_utils.teaching.lms.register import Register
 from lecture_utils.teaching.lms.systems import share_out
 from lecture_utils.teaching.messages import listing
 from lecture_utils.teaching.spreadsheets import comparable
+
+_NUMBERED_COPY = re.compile(r"(.+?) ?\(\d+\)")  # A browser saves a second "ann" as "ann (1)".
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,11 @@ def _enrol(
         "We cannot read when these handed in. Give the days for any who were late:": (
             untimed if has_times else []
         ),
+        "Each of these counts as a student. If one is a second copy, keep only the right file:": [
+            name
+            for name in found.work
+            if (copy := _NUMBERED_COPY.fullmatch(name)) and copy[1] in found.work
+        ],
         "These were renamed in the LMS. Their marks stay under the old name:": register.renamed,
         "The gradebook cannot tell these namesakes apart, so type their grades in the LMS:": [
             pair.hand_in.person.name for pair in pairs if pair.undecided
