@@ -10,6 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from lecture_utils.paths import DOCS, EXERCISES, LECTURES
+from lecture_utils.questions.bank import course_questions
+from lecture_utils.questions.misconceptions import MISCONCEPTIONS
 from tests.publishing.inspection import (
     PHONE,
     broken_links,
@@ -104,6 +106,20 @@ def test_the_drawer_of_headings_closes_after_a_tap(site, page):
     page.locator("dialog[open]").get_by_role("link", name="What to remember").click()
     expect(page.locator("dialog[open]")).to_have_count(0)
     expect(page.locator("#what-to-remember h2")).to_be_in_viewport()
+
+
+def test_a_practice_hint_leads_back_to_its_section_on_a_phone(site, page):
+    question = next(found for found in course_questions() if found.lecture == 2)
+    cause, wrong = next(
+        iter(question.versions(1, purpose="practice", seed=0)[0].answer.wrong.items())
+    )
+    page.set_viewport_size(PHONE)
+    open_page(page, site / "lectures/02_accuracy.html")
+    page.locator(".lu-practice input").fill(f"{wrong:.3f}")
+    page.get_by_role("button", name="Check", exact=True).click()
+    page.get_by_role("link", name="Read it again").click()
+    expect(page.locator(":target > h2")).to_contain_text(MISCONCEPTIONS[cause].section)
+    expect(page.locator(":target > h2")).to_be_in_viewport()
 
 
 def test_an_exercise_downloads_from_a_site_on_disk(site, page):

@@ -1,5 +1,8 @@
 """Sphinx's settings for the course site."""
 
+from html import escape
+from typing import Any
+
 from docutils import nodes
 from sphinx.application import Sphinx
 
@@ -34,6 +37,7 @@ html_theme = "sphinx_book_theme"
 html_theme_options = {
     "use_download_button": False,
     "use_fullscreen_button": False,
+    "back_to_top_button": False,  # On a phone it floats over the practice buttons.
     "navbar_persistent": [],  # The side bar already has a search box.
     "footer_content_items": [],
     "pygments_light_style": "github-light-high-contrast",
@@ -65,6 +69,13 @@ def redirect_links(app: Sphinx, doctree: nodes.document) -> None:
             link.replace_self(nodes.inline("", "", *link.children))
 
 
+def escape_titles(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any) -> None:
+    """The theme writes these two as HTML, and a lecturer's title may hold "<" or "&"."""
+    context["theme_logo"] = {**context["theme_logo"], "text": escape(app.config.html_title)}
+    context["pagetitle"] = escape(context.get("pagetitle", ""))
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("html-page-context", escape_titles, priority=900)  # After the theme's own.
     app.connect("doctree-read", redirect_links)
     add_search(app)
