@@ -1,6 +1,5 @@
 """Practice in a notebook or a web page. Python draws the versions, and a script deals them."""
 
-import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -51,6 +50,8 @@ def practice(*lectures: int, seed: int | None = None) -> PracticeSet:
 
 def practice_set(questions: Sequence[Question], seed: int) -> PracticeSet:
     """Pack versions of these questions with the script that deals and marks them."""
+    from jinja2.utils import htmlsafe_json_dumps
+
     count = max(_FEWEST_VERSIONS, min(20, _VERSIONS_IN_A_SET // len(questions)))
     packed = [
         {
@@ -64,8 +65,8 @@ def practice_set(questions: Sequence[Question], seed: int) -> PracticeSet:
     assets = files(__package__) / "assets"
     html = _HTML.format(
         script=(assets / "practice.js").read_text("utf-8"),
-        questions=_as_script(packed),
-        css=_as_script((assets / "practice.css").read_text("utf-8")),
+        questions=htmlsafe_json_dumps(packed),
+        css=htmlsafe_json_dumps((assets / "practice.css").read_text("utf-8")),
     )
     return PracticeSet(html, len(questions))
 
@@ -93,8 +94,3 @@ def _pack(version: Version) -> dict[str, Any]:
         "parts": parts,
         "solution": markup.prose_html(version.solution),
     }
-
-
-def _as_script(value: object) -> str:
-    """JSON in which no text can close the script."""
-    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")

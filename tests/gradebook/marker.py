@@ -5,11 +5,9 @@ quick and their expected grades are plain to see. test_end_to_end.py uses the re
 """
 
 import csv
-import io
 import json
 from functools import partial
 from types import SimpleNamespace
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
@@ -36,14 +34,6 @@ MISTAKES = {
 
 def work(q1=2, q2=3, essay="Spam is rare.", **more):
     return json.dumps({"points": {"q1": q1, "q2": q2}, "essay": essay, **more}).encode()
-
-
-def zipped(files):
-    content = io.BytesIO()
-    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return content.getvalue()
 
 
 def read_rows(path, delimiter=","):
