@@ -17,6 +17,7 @@ from lecture_utils.teaching.autograder import similarity
 from lecture_utils.teaching.autograder.results import Autograded, Output, Piece, QuestionResult
 from lecture_utils.teaching.gradebook import autograding
 from lecture_utils.teaching.marking.page import make_app
+from tests.lms.desk import zipped
 
 MODEL_ANSWER = "Doing nothing scores 90%."
 RUBRIC = f"""{MODEL_ANSWER}

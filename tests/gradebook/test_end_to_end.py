@@ -9,7 +9,8 @@ from lecture_utils.teaching.exercises.edition import student_edition
 from lecture_utils.teaching.grade import Settings, grade_class
 from lecture_utils.teaching.notebooks import notebook_bytes
 from tests.gradebook.homework import worked, write_solution
-from tests.gradebook.marker import read_rows, type_in, zipped
+from tests.gradebook.marker import read_rows, type_in
+from tests.lms.desk import zipped
 from tests.support import COURSE, unavailable
 
 ENDLESS = "import time\nwhile True: time.sleep(1)"

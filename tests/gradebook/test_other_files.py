@@ -2,7 +2,8 @@
 
 from lecture_utils.teaching.autograder.results import Piece
 from lecture_utils.teaching.feedback.markup import render_piece
-from tests.gradebook.marker import work, zipped
+from tests.gradebook.marker import work
+from tests.lms.desk import zipped
 
 ESSAY = "Spam is rare, so a filter that never flags anything is right nine times in ten."
 

@@ -9,7 +9,8 @@ from lecture_utils.questions.misconceptions import MISCONCEPTIONS
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.feedback.term_report import anchor_of
 from lecture_utils.teaching.marker_commands import app
-from tests.gradebook.marker import MISTAKES, read_rows, type_in, work, write_rows, zipped
+from tests.gradebook.marker import MISTAKES, read_rows, type_in, work, write_rows
+from tests.lms.desk import zipped
 
 COURSE = """
 site_url = "https://example.org/course"
