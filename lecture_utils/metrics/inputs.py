@@ -131,11 +131,8 @@ def _reject_backward_labels(
     if scores.dtype.kind != labels.dtype.kind or labels.dtype.kind not in "biuf":
         return
     positive, negative = labels[truth.argmax()].item(), labels[truth.argmin()].item()
-    # A decision tree's probabilities can all be 0.0 or 1.0, and those point the right way.
-    may_be_probabilities = scores.dtype.kind == "f" and (positive, negative) == (0, 1)
-    if positive >= negative or may_be_probabilities:
-        return
-    if np.isin(scores, [positive, negative]).all():
+    # A tree's probabilities of 0.0 and 1.0 look the same, so we ask rather than guess.
+    if positive < negative and np.isin(scores, [positive, negative]).all():
         raise ValueError(
             f"{name} holds only the labels {positive} and {negative}. As scores they would rank "
             f"backwards, since {positive} is the positive one. Pass the probability of {positive}, "

@@ -1,5 +1,6 @@
 import pytest
 
+from lecture_utils.teaching import lms
 from lecture_utils.teaching.errors import CourseError
 from tests.lms.desk import zipped
 
@@ -123,3 +124,10 @@ def test_names_that_differ_only_in_case_or_spacing_stay_apart(desk):
 def test_a_class_list_that_matches_nobody_is_refused(desk):
     with pytest.raises(CourseError, match='names such as "studenta_11"'):
         desk.read({"studenta_11_9001_x.ipynb": "a"}, roster="student\nStudent A\n")
+
+
+def test_a_document_in_a_whole_course_folder_is_noticed(desk):
+    names = ["ann/hw.ipynb", "ann/lecture.ipynb", "ann/glossary.md", "ann/q9.docx", "bo/hw.ipynb"]
+    download = desk.download({name: name for name in names})
+    with lms.open_class(download, may_be_work=lambda content: b"hw" in content) as found:
+        assert found.work["ann"].documents == "ann/q9.docx"

@@ -78,8 +78,15 @@ def test_predicted_labels_are_never_ranked_backwards(positive, negative):
         scorer(LogisticRegression().fit(X, y), X, y)
 
 
-def test_a_trees_probabilities_are_not_taken_for_labels():
+def test_float_labels_that_could_rank_either_way_are_refused():
     y = np.where(ILL, 0.0, 1.0)
+    scorer = metrics.make_scorer(lu.roc_auc, pos_label=0)
+    with pytest.raises(ValueError, match="y_true == 0"):
+        scorer(LogisticRegression().fit(X, y), X, y)
+
+
+def test_a_trees_probabilities_are_not_taken_for_whole_number_labels():
+    y = np.where(ILL, 0, 1)
     scorer = metrics.make_scorer(lu.roc_auc, response_method="predict_proba", pos_label=0)
     with pytest.warns(UserWarning, match="only 0 and 1"):
         assert scorer(DecisionTreeClassifier().fit(X, y), X, y) == 1

@@ -53,9 +53,9 @@ def choose_notebook(
     try:
         for path, content in notebooks_among(files, others.append):
             paths.setdefault(fingerprint(content), path)
+        documents = [path for path in others if _DOCUMENT.search(path)]
         if len(paths) == 1:
-            documents = _some([path for path in others if _DOCUMENT.search(path)])
-            return Submission(files, next(iter(paths)), documents=documents)
+            return Submission(files, next(iter(paths)), documents=_some(documents))
         worked = {
             fingerprint(content): path
             for path, content in notebooks_among(files)
@@ -67,7 +67,9 @@ def choose_notebook(
         if len(worked) == 1:
             ((version, path),) = worked.items()
             note = f"Of {len(paths)} notebooks, only {path} has work on this exercise."
-            return Submission(files, version, note=note)
+            # A whole course folder also holds the course's own pages and pictures.
+            own = [path for path in documents if not path.endswith((".md", ".txt", ".png"))]
+            return Submission(files, version, note=note, documents=_some(own))
         if names := list((worked or paths).values()):
             problem = f"There are {len(names)} different notebooks: {_some(names)}."
         else:
