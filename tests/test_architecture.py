@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from lecture_utils.checks.syntax import parse_code
 from lecture_utils.teaching.notebooks import read_notebook
 from tests.support import ROOT
 
@@ -23,7 +24,7 @@ MAY_IMPORT = {
 
 
 def imported_parts(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+    for node in ast.walk(parse_code(path.read_text("utf-8"))):
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             for alias in node.names:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lecture_utils.checks.plain import label
+from lecture_utils.checks.syntax import parse_code
 
 _LONGEST_PARSED = 100_000
 _TIMED = re.compile(r"^([ \t]*)%time +", re.MULTILINE)
@@ -49,7 +50,7 @@ def statements_in(code: str) -> list[Statement]:
     """The cell's statements in order. Those in a loop or an `if` also read its header."""
     if len(code) <= _LONGEST_PARSED:
         with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-            tree = ast.parse(_MAGIC.sub(r"\1pass", _TIMED.sub(r"\1", code)))
+            tree = parse_code(_MAGIC.sub(r"\1pass", _TIMED.sub(r"\1", code)))
             return [each for node in tree.body for each in _flatten(node, None)]
     # What we cannot parse is taken as one statement, which reads every word in it.
     assigned = " ".join(map("".join, _ASSIGNED.findall(code)))

@@ -12,6 +12,7 @@ from lecture_utils import paths
 from lecture_utils.checks.keys import Key
 from lecture_utils.checks.saved_notebook import ANSWER_LABEL, ANSWER_PLACEHOLDER
 from lecture_utils.checks.sealing import seal
+from lecture_utils.checks.syntax import parse_code
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises.public_prose import public_prose
 from lecture_utils.teaching.exercises.solution import (
@@ -149,7 +150,7 @@ def _blank(block: re.Match[str], answers: list[str]) -> str:
 
 def _assigned(code: str) -> set[str]:
     try:
-        nodes = ast.walk(ast.parse(code))
+        nodes = ast.walk(parse_code(code))
     except SyntaxError:  # A magic, or part of a statement.
         return set()
     return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
