@@ -58,6 +58,17 @@ def two_aucs(rng, repeats, method):
         yield np.mean(hits)
 
 
+def outright_failures(rng, repeats, method):
+    """The second model is the first, except that it gives a few positives the lowest score."""
+    for auc, size, failures in product(AUCS, SMALL_CLASSES[2:], (0.5, 1.5, 3, 5, 8)):
+        hits = []
+        for _ in range(repeats):
+            y, a = draw(rng, "normal", auc, size, LARGE_CLASS)
+            b = np.where(y * rng.random(len(y)) > 1 - failures / size, a.min() - 1, a)
+            hits.append(holds(lu.compare_aucs(y, a, b, method=method), auc * failures / size))
+        yield np.mean(hits)
+
+
 def patients(rng, count, visits=1, base_rate=0.3, sharing=1):
     """A patient's outcome, and most of the error in their score, is the same at every visit."""
     patient = np.arange(count).repeat(visits)
@@ -123,6 +134,8 @@ STUDIES = {
     "auc_interval, delong": partial(one_auc, interval=partial(lu.auc_interval, method="delong")),
     "compare_aucs": partial(two_aucs, method="auto"),
     "compare_aucs, delong": partial(two_aucs, method="delong"),
+    "compare_aucs, outright failures": partial(outright_failures, method="auto"),
+    "compare_aucs, outright failures, delong": partial(outright_failures, method="delong"),
     "bootstrap of AUC": bootstrap_of_auc("auto"),
     "bootstrap of 8 metrics": across(of_rows, (15, 50, 300)),
     "bootstrap of 8 metrics, percentile": across(of_rows, (15, 50, 300), method="percentile"),

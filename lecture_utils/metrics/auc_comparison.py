@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from lecture_utils.metrics.areas import area
 from lecture_utils.metrics.auc_interval import has_few_cases, smallest_p
-from lecture_utils.metrics.delong import placements_by_row, standard_error
+from lecture_utils.metrics.delong import Placements, placements_by_row, standard_error
 from lecture_utils.metrics.inputs import Flags, read_scores
 from lecture_utils.metrics.interval import (
     Interval,
@@ -20,6 +20,7 @@ from lecture_utils.metrics.interval import (
 from lecture_utils.metrics.ranking import Ranking, warn_of_hard_labels
 
 _ROUNDING = 1e-12
+_FEW_DISAGREEMENTS = 7  # Chosen by simulation. benchmarks/coverage.py shows that it holds.
 
 
 @dataclass(frozen=True)
@@ -74,12 +75,15 @@ def comparison_of(
     first, second = placements_by_row(truth, a), placements_by_row(truth, b)
     gains = [own - other for own, other in zip(first, second, strict=True)]
     difference, error = float(gains[0].mean()), standard_error(gains)
-    sizes = [len(own) for own in gains]
-    is_few = any(has_few_cases(own[0].mean(), min(sizes)) for own in (first, second))
-    cases = math.inf
-    if method == "auto" and (is_few or error < _ROUNDING):
-        # Allow each class half an unseen case on which the models disagree completely.
-        error, cases = math.sqrt(error**2 + sum(0.5 / size**2 for size in sizes)), min(sizes)
+    sizes, cases = [len(own) for own in gains], math.inf
+    if method == "auto":
+        is_few = any(has_few_cases(own[0].mean(), min(sizes)) for own in (first, second))
+        if (behind := _cases_behind(gains, error)) < _FEW_DISAGREEMENTS:
+            cases = 2 * behind + 1  # Satterthwaite's rule gives two degrees of freedom for each.
+        if is_few or error < _ROUNDING:
+            # Allow each class half an unseen case on which the models disagree completely.
+            error = math.sqrt(error**2 + sum(0.5 / size**2 for size in sizes))
+            cases = min(cases, *sizes)
     z = difference / error if error else math.copysign(math.inf, difference) if difference else 0.0
     p_value = _two_sided_p(z, cases)
     if method == "auto" and p_value < (floor := smallest_p(*sizes)):
@@ -92,6 +96,14 @@ def comparison_of(
     if method == "auto":
         low, high = np.clip([low, high], -1, 1).tolist()
     return AucComparison(difference, low, high, z, p_value)
+
+
+def _cases_behind(gains: Placements, error: float) -> float:
+    """How many cases the standard error rests on: 3, if the models agree on all but three."""
+    if error < _ROUNDING or math.isnan(error):
+        return 1
+    squares = [np.square((own - own.mean()) / len(own)) for own in gains]
+    return float(sum(own.sum() for own in squares) ** 2 / sum(own @ own for own in squares))
 
 
 def _two_sided_p(z: float, cases: float) -> float:

@@ -113,6 +113,25 @@ def test_coverage_when_a_few_positives_score_below_every_negative(positives, dir
         assert binom.pmf(lost, positives, share) @ holds > 0.91
 
 
+@pytest.mark.parametrize("positives", [20, 141, 300])
+def test_coverage_when_two_models_differ_by_a_few_outright_failures(positives):
+    truth, lost = np.repeat([1, 0], [positives, 600]), np.arange(min(positives, 40) + 1)
+    scores = [np.repeat([1, 3, 2], [k, positives - k, 600]) for k in lost]
+    gaps = [lu.compare_aucs(truth, scores[0], score) for score in scores]
+    for share in np.linspace(0.02, min(20, positives / 2), 200) / positives:
+        holds = [one.low <= share <= one.high for one in gaps]
+        assert binom.pmf(lost, positives, share) @ holds > 0.9
+
+
+@pytest.mark.parametrize("auc", coverage.AUCS)
+@pytest.mark.parametrize("noise", [0.2, 1])
+def test_with_hundreds_in_each_class_a_comparison_is_delongs(auc, noise):
+    rng = np.random.default_rng(0)
+    truth, score = coverage.draw(rng, "normal", auc, 300, 300)
+    rows = truth, score, rng.normal(score, noise)
+    assert lu.compare_aucs(*rows) == lu.compare_aucs(*rows, method="delong")
+
+
 def test_too_few_resamples_to_reach_the_ends_are_refused():
     with pytest.raises(ValueError, match="at least 40 resamples"):
         lu.bootstrap_interval([0, 1, 0, 1], [1, 2, 3, 4], resamples=5)
