@@ -53,6 +53,27 @@ def test_ordinary_cells_pass(tmp_path, cell):
     assert require_no_leaks(with_cell(tmp_path, cell)) is None
 
 
+def with_text_above_the_model_answer(folder, text, has_prompt=True):
+    notebook = solution_notebook()
+    prompt, model = notebook.cells[-3:-1]
+    model.source = f"{text}\n\n{model.source}"
+    prompt.source = prompt.source if has_prompt else prompt.source.splitlines()[0]
+    return load_exercise(write_homework(folder, notebook))
+
+
+def test_a_sentence_left_above_a_model_answers_marker_is_refused(tmp_path):
+    with pytest.raises(CourseError, match=r"'No, it is too risky\.' above a model answer"):
+        require_no_leaks(with_text_above_the_model_answer(tmp_path, "No, it is too risky."))
+
+
+@pytest.mark.parametrize(
+    ("text", "has_prompt"),
+    [("Give your advice.", False), ("**Why?**", True), ("See ![the curve](roc.png).", True)],
+)
+def test_a_prompt_may_stand_above_a_model_answers_marker(tmp_path, text, has_prompt):
+    assert require_no_leaks(with_text_above_the_model_answer(tmp_path, text, has_prompt)) is None
+
+
 def test_our_own_solutions_pass():
     assert not any(require_no_leaks(load_exercise(path)) for path in SOLUTIONS)
 

@@ -9,6 +9,7 @@ from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises.edition import edition_cells
 from lecture_utils.teaching.exercises.quoting import quotes_a_model_answer
 from lecture_utils.teaching.exercises.solution import (
+    HEADING,
     SOLUTION_BLOCK,
     AutogradedQuestion,
     Exercise,
@@ -27,6 +28,8 @@ _RUBRIC_LINE = re.compile(r"^ *[-*+] +[*_]*[\d.]+ (point|mark)s?\b.*", re.MULTIL
 # Our checks, commented out, and Otter's way to hide a line.
 _MEANT_TO_BE_HIDDEN = re.compile(r"^[ #]+(%%question|### (WRONG|RIGHT))\b.*|.*# SOLUTION\b.*", re.M)
 _HIDING_TAG = re.compile(r"solution|answer|remove[-_]cell|instructor([-_]only)?", re.IGNORECASE)
+# A picture to look at, a question, or words that lead in to the student's answer.
+_ADDS_TO_A_PROMPT = re.compile(r"!\[|<img |[?:][*_\s]*$")
 _SHORTEST_TELLING_CODE = 8
 
 
@@ -60,6 +63,8 @@ def _leaks_in(cell: Cell, position: int, exercise: Exercise) -> Iterator[str]:
     for pattern in patterns:
         if found := pattern.search(cell.source):
             yield f"holds {found[0].strip()[:60]!r}"
+    if _may_begin_a_model_answer(cell, position, exercise):
+        yield f"has {cell.source[:60]!r} above a model answer, apart from the question's prompt"
     if quotes_a_model_answer(cell.source, exercise):
         yield "repeats a model answer"
     solved = "\n".join(
@@ -73,6 +78,18 @@ def _leaks_in(cell: Cell, position: int, exercise: Exercise) -> Iterator[str]:
         tested = rf"""^ *assert .*(\b{name} *==|close\({name},|\b{name} -) *[-\d."'].*"""
         if cell.is_code and (found := re.search(tested, cell.source, re.MULTILINE)):
             yield f"holds {found[0].strip()[:60]!r}"
+
+
+def _may_begin_a_model_answer(cell: Cell, position: int, exercise: Exercise) -> bool:
+    """Whether an earlier cell has set the question, and this text does not plainly add to that."""
+    prompts = {each.position: each.prompt for each in exercise.written.values()}
+    if position not in prompts or HEADING.search(cell.source):
+        return False
+    above = SOLUTION_BLOCK.sub("", exercise.cells[position].source).strip()
+    is_set_already = HEADING.sub("", prompts[position].removesuffix(above)).strip()
+    return bool(
+        is_set_already and cell.source.strip() and not _ADDS_TO_A_PROMPT.search(cell.source)
+    )
 
 
 def _is_marked_private(cell: NotebookNode) -> bool:
