@@ -8,6 +8,8 @@ from tests.autograder.outcomes import lost, provisionally_lost
 from tests.exercises.homework import ANSWERS, code, prose, worked
 
 RECALL = "def recall(truth, flagged):\n    "
+ZERO = "rates = pd.DataFrame({'fpr': [0.0], 'recall': 0.75})\n"
+CHAINED = f"{ZERO}rates['fpr'][0] = fpr"
 
 # A line above a right answer to q1, which fails here and which the answer does not need.
 HARMLESS = {
@@ -26,11 +28,18 @@ DOUBTFUL = {
     "a stale value": ({"q5": "x = 'a'\nx = open('mine.txt').read()\nflaw = x"}, "q5", "mine.txt"),
     "a function that saves": ({"q2": RECALL + "np.save('out/x', truth)"}, "q2", "FileNotFound"),
     "an older pandas": ({"q3": "rates = pd.DataFrame().append({'fpr': fpr})"}, "q3", "append"),
-    "chained assignment": (
-        {"q3": "rates = pd.DataFrame({'fpr': [0.0], 'recall': 0.75})\nrates['fpr'][0] = fpr"},
+    "chained assignment": ({"q3": CHAINED}, "q3", "ChainedAssignment"),
+    "chained assignment, with warnings off": (
+        {"first": "import warnings\nwarnings.filterwarnings('ignore')", "q3": CHAINED},
         "q3",
         "ChainedAssignment",
     ),
+    "a row of a loop": (
+        {"q3": f"{ZERO}for _, row in rates.iterrows():\n    row['fpr'] = fpr"},
+        "q3",
+        "pandas' version",
+    ),
+    "a column with a name": ({"q3": f"{ZERO}it = rates['fpr']\nit[0] = fpr"}, "q3", "`rates`"),
     "their own names": ({"first": "from mine import *", "q5": "flaw = letter"}, "q5", "mine"),
     "their own script": ({"first": "%run mine.py", "q5": "flaw = letter"}, "q5", "mine"),
     "answers in their script": ({"q5": "%run mine.py"}, "q5", "mine"),

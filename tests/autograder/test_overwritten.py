@@ -12,6 +12,11 @@ probability = probability.copy()
 def flag(score):
     score[:] = score >= 0.5
 flag(probability)"""
+LEANS_ON_A_GLOBAL = """\
+scale = 1
+def accuracy_at(truth, score, threshold):
+    return scale * np.mean((score >= threshold) == truth)"""
+SUMS = "def accuracy_at(truth, score, t):\n    return np.sum((score >= t) == truth)"
 # What is run after which question, then the question that suffers and the name that it is told.
 CHANGES = {
     "flags for scores": ({"q3": "probability = probability >= 0.5"}, "q4", "probability"),
@@ -20,6 +25,12 @@ CHANGES = {
     "through a function": ({"q3": IN_PLACE}, "q4", "probability"),
     "a module": ({"q3": "np = 181"}, "q4", "np"),
     "their own function": ({"q3": "accuracy_at = 0.8"}, "q4", "accuracy_at"),
+    "a function defined again": ({"q3": SUMS}, "q4", "accuracy_at"),
+    "a global under their function": (
+        {"q2": LEANS_ON_A_GLOBAL, "q3": "scale = 5"},
+        "q4",
+        "accuracy_at",
+    ),
     "a built-in": (
         {"q1": "sum = 37", "q6": "def balanced_accuracy(truth, flagged):\n    return sum(truth)"},
         "q6",
@@ -57,6 +68,10 @@ def test_a_harmless_change_leaves_a_mistake_its_hint(results, name):
     result = results[name].questions["q3"]
     assert "calling every wine excellent" in result.hint
     assert "has changed" not in result.message
+
+
+def test_a_function_that_was_right_at_its_check_keeps_its_points(results):
+    assert results["a function defined again"].questions["q2"].message == "Right."
 
 
 def test_an_answer_that_an_error_left_unfinished_says_so(results):

@@ -17,6 +17,7 @@ from lecture_utils.teaching.autograder.submission import read_submission
 from lecture_utils.teaching.autograder.written_answers import written_answer
 from lecture_utils.teaching.exercises import load_exercise
 from lecture_utils.teaching.exercises.edition import student_edition
+from lecture_utils.teaching.exercises.solution import SOLUTION_BLOCK
 from tests.exercises.homework import code, prose, saved, solution_notebook, worked, write_homework
 from tests.support import ROOT
 
@@ -87,6 +88,29 @@ def test_text_from_elsewhere_is_shown_as_such(homework, cells, place):
     cells.insert(place or len(cells), prose("It loses mail."))
     found = {piece.text: piece.is_place_uncertain for piece in pieces(homework, cells)}
     assert found == {"See elsewhere.": False, "It loses mail.": True}
+
+
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_an_answer_in_another_questions_cell_is_shown(homework, edition, is_moved):
+    text = "# Not yet." if is_moved else "flaw = 'b'\n# Q6: not yet."
+    cells = worked(edition, q5=text)
+    if is_moved:
+        cells.insert(-2, cells.pop([cell["source"] for cell in cells].index(text)))
+    assert pieces(homework, cells) == [Piece("code", text, is_place_uncertain=True)]
+
+
+@pytest.mark.parametrize("added", ["(no, it loses mail)", "(at 0.2)"])
+def test_an_answer_typed_into_the_middle_of_the_prompt_is_shown(homework, cells, added):
+    cells[-3]["source"] = cells[-3]["source"].replace("it on?", f"it on {added}?")
+    (piece,) = pieces(homework, cells)
+    assert added in piece.text and piece.is_place_uncertain
+
+
+def test_an_html_output_keeps_its_signs(homework, cells):
+    data = {"text/html": "<style>b {}</style><b>If p < 0.2</b>skip, but if p > 0.2 taste"}
+    shown = code("show()") | {"outputs": [{"output_type": "display_data", "data": data}]}
+    (piece,) = pieces(homework, answer(cells, shown))
+    assert piece.outputs == [Output("If p < 0.2 skip, but if p > 0.2 taste")]
 
 
 def test_a_short_answer_at_the_top_is_not_taken_for_a_name(homework, cells):
@@ -180,6 +204,12 @@ def test_the_rubric_is_recognised_and_left_out_however_it_was_pasted():
     model_answer = rubric.partition("\n\n- ")[0]
     assert holds_the_solution(read_submission(saved(typed(blank, model_answer))), exercise)
     assert not holds_the_solution(read_submission(saved(typed(blank, "Worth 1 point."))), exercise)
+    only_code = [
+        code(SOLUTION_BLOCK.sub(r"\2", cell.source))
+        for cell in exercise.cells
+        if cell.is_code and not cell.source.startswith("%%question")
+    ]
+    assert holds_the_solution(read_submission(saved(only_code)), exercise)
 
 
 def test_a_result_survives_storage_and_one_from_the_last_release_loads():

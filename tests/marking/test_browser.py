@@ -17,7 +17,7 @@ GIF = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAI
 MARKUP = {
     "kind": "markdown",
     "text": "<script>document.title = 'ran'</script> <img src=x onerror=alert(1)> [a](/finish) "
-    r"![b](/b.png) $x^2 \href{/finish}{y} \text{<img src=z>}$ ![mine](attachment:a)",
+    r"![b](/b.png) $x^2$ $\href{/finish}{y}$ $\text{<img src=z>}$ ![mine](attachment:a)",
     "attachments": {"a": GIF},
 }
 

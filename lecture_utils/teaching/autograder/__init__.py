@@ -2,7 +2,7 @@
 
 `batch` feeds each `submission` to `assessment`, which makes its entry in `results` from these:
 
-- `attempt` runs the cells in the `sandbox`, and `answers` decides which reading of each counts.
+- `run_and_judge` runs the cells in the `sandbox`, and `answers` decides which reading counts.
 - `doubts` finds the reasons for review, and `knock_on` the answers that an earlier one spoilt.
   Both follow the code's `dataflow`.
 - `additions` finds what the student added, and `written_answers` gathers it for the marker.

@@ -21,6 +21,7 @@ _RETIRED_CELLS = Path(__file__).with_name("retired_cells.json")
 _LABEL = re.compile(r"[\s#*_]*Your answer to question (\d+[a-z]?)\b[*_]*:?(?:\*\*|__)?", re.I)
 _PLACEHOLDER = re.compile(rf"\*?{re.escape(ANSWER_PLACEHOLDER.strip('*'))}\*?")
 _CHECK_CELL = re.compile(r"""check\((["']\w+["'])?\)""")
+_WORDS_IN_AN_ANSWER = 3
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,7 @@ class _Reader:
 
     def _finish(self, cell: Cell, kept: list[str]) -> Iterator[Addition]:
         ours = self._given.reworded(cell)
-        new = [line for line in kept if not _is_half_in(set(pairwise(_words(line))), ours)]
+        new = [line for line in kept if not _is_only_reworded(line, ours)]
         if text := "\n".join(new).strip("\n").rstrip():
             # Prose in a code cell only raises an error, so it is shown as prose.
             as_code = any(each.get("output_type") != "error" for each in cell.outputs)
@@ -176,6 +177,13 @@ def _names_for(cell: Cell) -> list[str]:
 
 def _words(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
+
+
+def _is_only_reworded(line: str, ours: set[tuple[str, str]]) -> bool:
+    """A number or a few new words may be an answer, typed into the middle of the prompt."""
+    new = set(_words(line)).difference(*ours)
+    is_added_to = len(new) >= _WORDS_IN_AN_ANSWER or any(map(str.isdecimal, new))
+    return not is_added_to and _is_half_in(set(pairwise(_words(line))), ours)
 
 
 def _is_half_in(items: set[Any], others: set[Any]) -> bool:

@@ -72,8 +72,8 @@ def _question_results(
     results = {}
     for name, reading in readings.items():
         verdict = _explained(name, reading, evidence, setting)
-        held = evidence.attempt.held.get(name, {})
-        verdict = setting.given_data.explained(name, verdict, reading, held, evidence.flow)
+        if then := evidence.attempt.surroundings.get(name):
+            verdict = setting.given_data.explained(name, verdict, reading, then, evidence.flow)
         verdict = knock_on.without_blame(name, verdict)
         results[name] = QuestionResult(
             round(exercise.autograded[name].points * verdict.credit, 2),

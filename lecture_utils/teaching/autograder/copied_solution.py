@@ -12,7 +12,7 @@ from lecture_utils.teaching.exercises.quoting import (
     runs_in,
     words_in,
 )
-from lecture_utils.teaching.exercises.solution import Exercise
+from lecture_utils.teaching.exercises.solution import LOAD_CHECKS, Exercise
 from lecture_utils.teaching.notebooks import Cell
 
 REASON = (
@@ -27,6 +27,8 @@ _LEFT_OUT = "[Text from the solution is left out here.]"
 def holds_the_solution(cells: list[Cell], exercise: Exercise) -> bool:
     """Whether the notebook has something that only the solution notebook has."""
     if any(is_question_cell(cell.source) or _MARKER.search(cell.source) for cell in cells):
+        return True
+    if any(LOAD_CHECKS.search(cell.source) for cell in cells if cell.is_code):
         return True
     text = words_in(" ".join(cell.source for cell in cells))
     if quotes_a_model_answer(text, exercise):

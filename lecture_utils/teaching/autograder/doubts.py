@@ -11,6 +11,7 @@ from lecture_utils.teaching.autograder.dataflow import Dataflow
 from lecture_utils.teaching.autograder.machine_errors import (
     LOOKS_AT_THE_MACHINE,
     OUT_OF_TIME,
+    changed_through_a_part,
     is_past_a_limit,
     may_be_our_machine,
 )
@@ -47,6 +48,8 @@ def doubts_about(evidence: Evidence, setting: Setting) -> dict[str, str]:
     said_right = _said_right(evidence.cells)
     spoilt = evidence.attempt.answers.spoilt_since_check()
     not_given = LOOKS_AT_THE_MACHINE - names_written("\n".join(setting.blank_cells))
+    own_code = [cell for cell in evidence.attempt.cells_run if cell not in setting.blank_cells]
+    by_version = changed_through_a_part("\n".join(own_code))
     doubts = {}
     for question, reading in evidence.attempt.answers.counted.items():
         if reading.is_right:
@@ -65,6 +68,8 @@ def doubts_about(evidence: Evidence, setting: Setting) -> dict[str, str]:
             reasons.append("the answer is rounded too far to tell right from a known mistake")
         if looked_with := sorted(inputs & not_given):
             reasons.append(f"the code uses `{looked_with[0]}` to look at files that we may lack")
+        if tables := sorted(by_version & {*key.probe.names, *inputs}):
+            reasons.append(f"whether the code changes `{tables[0]}` may depend on pandas' version")
         if question in said_right and _check_would_disagree(key, reading):
             reasons.append("check() said Right in the saved notebook, but not when we ran it")
         if reasons:

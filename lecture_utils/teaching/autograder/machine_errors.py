@@ -39,6 +39,9 @@ _NEWER_SYNTAX = re.compile(
     r"""(?i:\b(fr?|rf)(?P<quote>["'])(?:(?!(?P=quote)).)*\{[^{}]*((?P=quote)|\\|$))|\bt["']"""
     r"|^\s*(type \w+.*=|(def|class) \w+\[|except [\w.]+, )"
 )
+_ROW_OR_COLUMN = re.compile(
+    r"\bfor \w+, *(\w+) in (\w+)\.(?:iterrows|items)\(|^ *(\w+) *= *(\w+)(?:\.i?loc)?\[.*\]$", re.M
+)
 
 
 def may_be_our_machine(error: str, code: str = "") -> bool:
@@ -50,6 +53,17 @@ def may_be_our_machine(error: str, code: str = "") -> bool:
     if code and _BY_POSITION.match(error):
         return True
     return bool(_ERROR.match(error) or _ASKS_THE_MACHINE.search(code))
+
+
+def changed_through_a_part(code: str) -> set[str]:
+    """The tables whose row or column gets a name and is then changed. Only pandas 2 changes both.
+
+    >>> changed_through_a_part("for _, row in table.iterrows():\\n    row['fpr'] = 0")
+    {'table'}
+    """
+    parts = {found[1] or found[3]: found[2] or found[4] for found in _ROW_OR_COLUMN.finditer(code)}
+    changed = re.findall(r"^ *(\w+)(?:(?:\.\w+)?\[.*\]|\.\w+) *[-+*/]?=(?!=)", code, re.MULTILINE)
+    return {parts[name] for name in changed if name in parts}
 
 
 def is_past_a_limit(error: str) -> bool:

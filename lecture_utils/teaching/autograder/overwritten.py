@@ -1,9 +1,9 @@
-"""Tell a mistake in an answer from a change to the data, or the function, that it relies on."""
+"""Tell a mistake in an answer from a change to the data, or an answer, that it relies on."""
 
 import builtins
 import textwrap
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from lecture_utils.checks.judge import Verdict
 from lecture_utils.checks.keys import Key
@@ -18,6 +18,14 @@ Summaries = dict[str, list[str]]  # By variable, as `sandbox/summaries.py` makes
 
 _CODE = ["code"]
 _ADVICE = "Keep your own values under new names, then restart and check this again."
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a wrong answer relied on, as that stood when the answer was read."""
+
+    summaries: Summaries = field(default_factory=dict)
+    no_longer_right: set[str] = field(default_factory=set)  # The variables of earlier answers.
 
 
 class GivenData:
@@ -35,11 +43,14 @@ class GivenData:
         self._keys, self._stop_at = keys, given | (answers - functions)
         self._functions = functions | set(dir(builtins))
         self._needed = {}
+        self.answers_used: dict[str, list[str]] = {}  # The questions that each one builds on.
         flow = Dataflow(code, axes_of(keys))
         for name, question in exercise.autograded.items():
             # A change that the author foresaw as a mistake keeps its own hint.
             foreseen = names_written("\n".join(wrong.code for wrong in question.cell.wrong))
-            self._needed[name] = (self._sources(name, "", flow) & given) - foreseen
+            used = self._sources(name, "", flow) - foreseen - set(keys[name].probe.names)
+            self._needed[name] = used & given
+            self.answers_used[name] = [q for q in keys if used.intersection(keys[q].probe.names)]
         self.names = sorted(given | self._functions)
         self.usual: Summaries = {}
 
@@ -49,10 +60,12 @@ class GivenData:
         return sorted({*self._needed[question], *self._functions, *code})
 
     def explained(
-        self, question: str, verdict: Verdict, reading: Reading, held: Summaries, flow: Dataflow
+        self, question: str, verdict: Verdict, reading: Reading, then: Surroundings, flow: Dataflow
     ) -> Verdict:
         """The verdict, naming what was overwritten in place of a mistake that was not made."""
-        changed = {name for name in held if self._is_changed(name, held[name], verdict)}
+        changed = then.no_longer_right | {
+            name for name, held in then.summaries.items() if self._is_changed(name, held, verdict)
+        }
         if not changed:
             return verdict
         has_result = reading.is_legible and not reading.errors

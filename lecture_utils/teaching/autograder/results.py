@@ -1,9 +1,11 @@
 """One submission's result: what the autograder hands to the gradebook."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, Self
 
 FORMAT = 2  # Results of release 0.1.0 state no format.
+
+_WORDS_IN_A_POINTER = 12  # As in "Please see the attached PDF".
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,18 @@ class Autograded:
         others = [piece.text for piece in pieces if piece.is_place_uncertain]
         label = ["[From elsewhere in the notebook:]"] if others else []
         return "\n\n".join(placed + label + others)
+
+    def in_doubt(self, reason: str) -> Self:
+        """The result, with one more reason for review. An empty reason changes nothing."""
+        return replace(self, review_reason=f"{self.review_reason or ''} {reason}".strip() or None)
+
+    def beside(self, documents: str) -> Self:
+        """The result, in doubt if an answer that it lacks may be in one of these other files."""
+        lengths = [len(self.written_text(name).split()) for name in self.written]
+        has_gap = any(length < _WORDS_IN_A_POINTER for length in lengths)
+        if not documents or not (has_gap or (self.questions and not self.points)):
+            return self
+        return self.in_doubt(f"An answer may be in another file, which was not read: {documents}.")
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, to store as JSON."""

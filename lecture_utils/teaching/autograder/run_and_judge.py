@@ -10,8 +10,9 @@ from lecture_utils.checks.judge import Verdict, judge
 from lecture_utils.checks.keys import Key
 from lecture_utils.teaching.autograder.answers import Answers, Reading
 from lecture_utils.teaching.autograder.given_value import given_value
+from lecture_utils.teaching.autograder.knock_on import variables_of
 from lecture_utils.teaching.autograder.machine_errors import OUT_OF_TIME
-from lecture_utils.teaching.autograder.overwritten import GivenData, Summaries
+from lecture_utils.teaching.autograder.overwritten import GivenData, Summaries, Surroundings
 from lecture_utils.teaching.autograder.sandbox.connection import (
     Connection,
     ProcessLostError,
@@ -62,14 +63,14 @@ class _OverBudgetError(Exception):
 class Attempt:
     """Call `run`, then read `answers`, `failures`, `cells_run` and `review_reason`.
 
-    `held` has what the given variables held when each wrong answer was read, and `held_at_end`
-    what those in `to_summarise` held after the last cell.
+    `surroundings` has an entry for each wrong answer, and `held_at_end` says what the variables in
+    `to_summarise` held after the last cell.
     """
 
     def __init__(
         self, cells: list[str], setting: Setting, to_summarise: Collection[str] = ()
     ) -> None:
-        self.held: dict[str, Summaries] = {}
+        self.surroundings: dict[str, Surroundings] = {}
         self.held_at_end: Summaries = {}
         self._to_summarise = to_summarise
         self.answers = Answers(setting.keys, setting.one_try)
@@ -117,7 +118,7 @@ class Attempt:
 
     def _run_through(self, process: Connection) -> None:
         self.answers = Answers(self._setting.keys, self._setting.one_try)
-        self.cells_run, self._failures, self.held = [], {}, {}
+        self.cells_run, self._failures, self.surroundings = [], {}, {}
         for cell in self._cells:
             self._run_cell(process, cell, watched=self.answers.unsettled())
         self._read(process, self.answers.unsettled())
@@ -183,8 +184,21 @@ class Attempt:
         earlier = self.answers.counted.get(question)
         self.answers.add(question, self._judge(question, observation), at_check=at_check)
         if (counted := self.answers.counted[question]) is not earlier:
-            names = self._setting.given_data.worth_watching(question)
-            self.held[question] = {} if counted.is_right else self._summarise(process, names)
+            self.surroundings.pop(question, None)
+            if not counted.is_right:
+                self.surroundings[question] = self._look_around(process, question)
+
+    def _look_around(self, process: Connection, question: str) -> Surroundings:
+        """Read again each right answer that this one builds on. That never changes its points."""
+        data, counted = self._setting.given_data, self.answers.counted
+        found = Surroundings(self._summarise(process, data.worth_watching(question)))
+        for name in [] if counted[question].is_blank else data.answers_used[question]:
+            if name in counted and counted[name].is_right:
+                now = self._judge(name, self._ask(process, name, {"question": name}))
+                for part in now.verdict.wrong_parts if now.is_legible else [""]:
+                    spoilt = variables_of(self._setting.keys[name], part)
+                    found.no_longer_right.update(each.name for each in spoilt)
+        return found
 
     def _summarise(self, process: Connection, names: Collection[str]) -> Summaries:
         reply = self._ask(process, "a look at the given data", {"names": list(names)})

@@ -6,6 +6,8 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
+import nh3
+
 from lecture_utils.teaching.autograder.results import Output, Piece
 from lecture_utils.teaching.autograder.submission import (
     UnjudgeableError,
@@ -70,7 +72,8 @@ def _output_text(stored: dict[str, Any]) -> str:
         return _joined(stored.get("text"))
     text = _joined(data.get("text/markdown") or data.get("text/latex") or data.get("text/plain"))
     if text[:1] in ("", "<") and "text/html" in data:  # The plain text only names an object.
-        return html.unescape(re.sub(r"<[^<>]*>", " ", _joined(data["text/html"])))
+        page = whole_characters(_joined(data["text/html"])).replace("</", " </")
+        return html.unescape(nh3.clean(page, tags=set()))
     return text
 
 

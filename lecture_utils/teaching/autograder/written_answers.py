@@ -13,13 +13,12 @@ _WORDS_IN_A_NAME = 12
 
 def written_answer(question: str, additions: list[Addition], given: Given) -> list[Piece]:
     """What stands under the question, and whatever else could be part of the answer."""
-    own = [each for each in additions if not each.is_other_work]
-    is_answered = any(each.question == question for each in own)
+    is_answered = any(each.question == question and not each.is_other_work for each in additions)
     pieces: dict[str, Piece] = {}  # By text, so that a cell pasted twice is read once.
-    for addition in own:
+    for addition in additions:
         piece = addition.piece
         identity = piece.text + "".join(piece.attachments.values())
-        if addition.question == question and not addition.may_be_ours:
+        if addition.question == question and not (addition.may_be_ours or addition.is_other_work):
             pieces[identity] = piece
         elif _could_belong(addition, question, given, is_answered):
             pieces.setdefault(identity, replace(piece, is_place_uncertain=True))
@@ -45,6 +44,9 @@ def _could_belong(addition: Addition, question: str, given: Given, is_answered: 
         return addition.follows == question
     if re.search(rf"(?im)^[\s#*_(]*(question|answer( to question)?|q) *{number}\b", piece.text):
         return True
+    if addition.is_other_work:  # It may have been copied here, and then written in.
+        comments = set(re.findall(r"#.*\S", piece.text)) - given.lines
+        return addition.question == question and bool(comments)
     if addition.question in given.written:
         return False
     if piece.kind == "code":  # Only code next to the question: the rest is work on the others.

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -19,6 +20,7 @@ from lecture_utils.teaching.autograder.results import Piece
 
 _MAX_FORMULA = 2000
 _WORD = re.compile(r"[^\W_]+")
+_TEX_COMMAND = re.compile(r"\\(begin|end)\{.*?\}(\{[lcr| ]+\})?|\\[A-Za-z]+|\\\\")
 _DEFINES_MACRO = re.compile(r"\\(def|(re)?new(command|environment))")  # It could expand for ever.
 _TAGS = """p br hr em strong s code pre blockquote ul ol li table thead tbody tr th td div span img
     math mrow mi mn mo ms mtext mspace mfrac msqrt mroot msub msup msubsup mover
@@ -32,12 +34,22 @@ _SAFE = nh3.Cleaner(
 
 
 def _mathml(tex: str, how: dict[str, Any]) -> str:
+    """The formula or, if any of it would be lost, the TeX as it was typed."""
+    as_typed = html.escape(f"${tex}$")
     if len(tex) > _MAX_FORMULA or _DEFINES_MACRO.search(tex):
-        return html.escape(f"${tex}$")
+        return as_typed
     try:
-        return convert(tex, display="block" if how["display_mode"] else "inline")
+        formula = convert(tex, display="block" if how["display_mode"] else "inline")
     except Exception:  # Its errors share no base class, and a typo must not stop the grades.
-        return html.escape(f"${tex}$")
+        return as_typed
+    # To TeX, % starts a comment. To HTML, < starts a tag.
+    shown = re.sub("<[^>]*>", "", _SAFE.clean(formula.encode(errors="replace").decode()))
+    is_cut = _letters(_TEX_COMMAND.sub("", tex)) - _letters(html.unescape(shown))
+    return as_typed if is_cut or re.search(r"(?<!\\)%", tex) else formula
+
+
+def _letters(text: str) -> Counter[str]:
+    return Counter(filter(str.isalnum, unicodedata.normalize("NFKC", text)))
 
 
 def _with_maths(markdown: MarkdownIt) -> MarkdownIt:

@@ -7,7 +7,6 @@ import shutil
 import signal
 import sys
 import tempfile
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -75,8 +74,9 @@ class _Notebook:
         checks.Checker.__call__ = staticmethod(self._check)  # type: ignore
         shell.user_ns["check"] = self._check  # The cell that sets it up may have been deleted.
         shell.may_pass_over = self._may_pass_over
-        # Under pandas 2, `df["a"][0] = 1` changes df. Here it would silently do nothing.
-        warnings.simplefilter("error", ChainedAssignmentError)
+        # Under pandas 2, `df["a"][0] = 1` changes df. Here it only warns, and many notebooks turn
+        # warnings off. So that warning raises itself as soon as it is made.
+        ChainedAssignmentError.__init__ = _raise_itself
 
     def read(self, question: str) -> Observation:
         """The answer to one question."""
@@ -134,6 +134,10 @@ class _Notebook:
         for name in names:
             if not callable(variables[name]) and not isinstance(variables[name], type(sys)):
                 del variables[name]
+
+
+def _raise_itself(error: Exception, *_: object) -> None:
+    raise error
 
 
 def _silence() -> None:
