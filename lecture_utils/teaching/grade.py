@@ -16,6 +16,7 @@ from lecture_utils.teaching.gradebook import DEFAULT_CELL_TIMEOUT
 from lecture_utils.teaching.gradebook.autograding import bring_results_up_to_date
 from lecture_utils.teaching.gradebook.grades import Grade
 from lecture_utils.teaching.gradebook.lateness import save_deadline
+from lecture_utils.teaching.gradebook.lms_grades import columns_of_others, find_in_export
 from lecture_utils.teaching.gradebook.migration import migrate
 from lecture_utils.teaching.gradebook.outline import require_same_exercise
 from lecture_utils.teaching.gradebook.recording import record_run
@@ -51,14 +52,17 @@ def grade_class(
     """
     exercise = load_exercise(solution)
     known, given, column = {}, given_cells(exercise), settings.column
-    title = settings.assignment.name if settings.assignment else None
+    title, taken = None, []
+    if settings.course and settings.assignment:
+        title = settings.assignment.name
+        taken = columns_of_others(settings.course, settings.assignment)
     if (out / "private").exists():
         with open_store(out) as store:
             migrate(store)
             if not settings.renamed:
                 require_same_exercise(store, exercise)
             known, column = read_students(store), column or store.setting("column")
-            title = title or store.setting("assignment")
+            title, taken = title or store.setting("assignment"), taken or store.setting("taken", [])
             # Students work in the edition that they were given, however the solution changes later.
             given = list(dict.fromkeys([*store.setting("given", []), *given]))
             download = download or remembered_path(store, "download")
@@ -67,7 +71,7 @@ def grade_class(
     if download.resolve() == out.resolve():
         raise CourseError("The submissions and --out must be different folders.")
     path = settings.gradebook
-    export = _read_export(path, column, title) if path else None
+    export = find_in_export(path, column, title, taken) if path else None
 
     opened = lms.open_class(
         download,
@@ -127,19 +131,10 @@ def follow_course(store: Store, course: Course, assignment: Assignment) -> None:
         store.save_settings(
             assignment=assignment.name, timezone=zone, for_credit=assignment.for_credit
         )
+        store.save_settings(taken=columns_of_others(course, assignment))
         save_deadline(store, assignment)
         if assignment.solution.is_file():  # A run in a container saw it under another path.
             store.save_settings(solution=_ways_to(assignment.solution, store.out))
-
-
-def _read_export(path: Path, column: str | None, title: str | None) -> lms.Export:
-    """With no column named, the export's only one serves, or the one named as in course.toml."""
-    try:
-        return lms.read_export(path, column)
-    except CourseError:
-        if column or not title:
-            raise
-        return lms.read_export(path, title)
 
 
 def _remember(

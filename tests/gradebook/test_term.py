@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from lecture_utils.questions.misconceptions import MISCONCEPTIONS
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.feedback.term_report import anchor_of
+from lecture_utils.teaching.grade import write_uploads
 from lecture_utils.teaching.marker_commands import app
 from tests.gradebook.marker import MISTAKES, read_rows, type_in, work, write_rows
 from tests.lms.desk import zipped
@@ -88,6 +89,40 @@ def test_weights_missing_work_excusals_and_removal(folder, grade):
     assert "t_9" in grade("hw1")
     with pytest.raises(CourseError, match='There is no "nobody"'):
         course("adjust", "hw1", "nobody", "--excuse")
+
+
+@pytest.mark.parametrize("heading", ["hw1 (7)", "Week 1 (7)"])
+def test_last_weeks_export_does_not_get_this_weeks_grades(folder, grade, heading):
+    (folder / "e.csv").write_text(f"Student,ID,Section,{heading}\nPoints Possible,,,20\na,1,A,")
+    for name in ("hw1", "hw2"):
+        grade(name, {"a_1_901_x.ipynb": work()})
+    assert f'fills "{heading[:-4]}"' in course("grade", "hw1", "--gradebook", "e.csv")
+    with pytest.raises(CourseError, match="belongs to another assignment"):
+        course("grade", "hw2", "--gradebook", "e.csv")
+    course("grade", "hw2")
+    with pytest.raises(CourseError, match="belongs to another assignment"):
+        write_uploads(folder / "marks/hw2", folder / "e.csv", None)
+    assert not (folder / "marks/hw2/upload.csv").exists()
+
+
+def test_a_grade_cleared_in_the_lms_leaves_no_total(folder, grade):
+    grade("hw1", {"a_1_901_x.ipynb": work(), "b_2_902_x.ipynb": work()})
+    for there in ("", "20"):
+        rows = f"Student,ID,Section,hw1 (7)\nPoints Possible,,,20\na,1,A,\nb,2,A,{there}"
+        (folder / "e.csv").write_text(rows)
+        course("grade", "hw1", "--gradebook", "e.csv")
+    assert [row[0] for row in term(folder)] == ["cleared", "100"]
+    assert "a: hw1 is cleared" in course("term")
+
+
+def test_a_groups_extension_reaches_its_members(folder, grade):
+    grade("hw1", {"8-7 - Team - Ann Lee - Oct 3, 2020 1015 AM/x.ipynb": work()})
+    course("adjust", "hw1", "Team_8", "--extension", "3")
+    columns = "OrgDefinedId,Last Name,First Name,Teams,hw1 Points Grade <MaxPoints:10>"
+    rows = "#1,Lee,Ann,Team,,#\n#2,Ray,Bo,Team,,#"
+    (folder / "e.csv").write_text(f"{columns},End-of-Line Indicator\n{rows}")
+    assert "fit no one" not in course("grade", "hw1", "--gradebook", "e.csv")
+    assert [row["total"] for row in grade("hw1").values()] == ["10", "10"]
 
 
 def test_what_was_set_in_the_lms_counts_in_the_term(folder, grade):

@@ -26,7 +26,7 @@ def unzipped(content):
 
 class Desk:
     def __init__(self, folder):
-        self.folder, self.known, self.sent, self.runs = folder, [], {}, 0
+        self.folder, self.known, self.sent, self.runs = folder, [], lms.Sent(), 0
 
     def save(self, content, name="export.csv", encoding="utf-8"):
         (self.folder / name).write_bytes(content.encode(encoding))
@@ -59,7 +59,8 @@ class Desk:
 
     def upload(self, shares, **options):
         upload = lms.fill_upload(self.export, self.found.people, shares, self.sent, **options)
-        self.sent, self.notices = json.loads(json.dumps(upload.sent)), "\n".join(upload.notices)
+        self.sent = lms.Sent(**json.loads(json.dumps(asdict(upload.sent))))
+        self.notices = "\n".join(upload.notices)
         return upload.table.to_csv().decode("utf-8-sig").splitlines()
 
     def feedback(self):

@@ -46,6 +46,16 @@ def test_the_receipt_gives_the_username_the_real_name_and_the_time(desk, submitt
     assert desk.found.work["a_lee"].handed_in == datetime(2026, 10, 2, 16, 15, 30)
 
 
+@pytest.mark.parametrize(
+    ("field", "is_noticed"),
+    [("<p>Not yet.</p>", True), ("There is no student submission text data.", False), ("", False)],
+)
+def test_an_answer_typed_into_blackboard_is_noticed(desk, field, is_noticed):
+    boxes = f"\n\nSubmission Field:\n{field}\n\nComments:\nThere are no student comments."
+    assert desk.read(attempt("bo", "01-10-00-00", "work", boxes)) == {"bo": "work"}
+    assert bool(desk.found.work["bo"].documents) == is_noticed
+
+
 def test_a_last_attempt_with_no_notebook_goes_to_the_marker(desk):
     assert "no notebook" in desk.read(FILES | attempt("bo", "03-10-00-00", None))["bo"]
 

@@ -112,6 +112,35 @@ def test_a_gradebook_with_no_names_must_list_every_folders_number(desk):
     assert desk.upload({"Bo Ray_502": 1})[1:] == ["#502,20.00,#"]
 
 
+def test_a_name_the_other_way_round_is_another_person(desk):
+    desk.read(FILES, EXPORT.replace("Ray,Bo", "Bo,Ray"))
+    assert desk.upload(dict.fromkeys(desk.found.work, 1))[1:] == ["#0091,20.00,#"]
+
+
+def test_a_site_may_put_every_last_name_first(desk):
+    desk.read(FILES, EXPORT.replace("Ray,Bo", "Bo,Ray").replace("Lee,Ann", "Ann,Lee"))
+    assert len(desk.upload(dict.fromkeys(desk.found.work, 1))[1:]) == 2
+
+
+def test_a_document_from_an_earlier_attempt_is_noticed(desk):
+    found = desk.read(FILES | {"502-77 - Bo Ray - Oct 1, 2026 1014 AM/q9.pdf": "%PDF"})
+    assert found["Bo Ray_502"] == "bo"
+    assert desk.found.work["Bo Ray_502"].documents.endswith("q9.pdf")
+
+
+@pytest.mark.parametrize(("group", "other"), [("Lab 1 - Corks", "Group 2"), ("G 1.1", "G 11")])
+def test_a_group_is_not_taken_for_one_with_a_similar_name(desk, group, other):
+    files = {name.replace("Group 1", group): text for name, text in GROUPS.items()}
+    found = desk.read(files, EXPORT.replace("Group 1", group).replace("Group 2", other))
+    assert found == {"Ann Lee_0091": "ours", "Bo Ray_501": "ours", "Cy Sun_93": None}
+
+
+def test_someone_who_has_left_a_group_does_not_get_its_work_back(desk):
+    desk.read(GROUPS, EXPORT)
+    for export in (EXPORT.replace("Ann,Group 1", "Ann,Group 2"), None):
+        assert desk.read(GROUPS, export)["Ann Lee_0091"] is None
+
+
 def test_each_member_gets_the_groups_grade(desk):
     assert desk.read(GROUPS, EXPORT) == {
         "Ann Lee_0091": "ours",
@@ -125,6 +154,7 @@ def test_each_member_gets_the_groups_grade(desk):
     [
         (EXPORT.replace("Group ", "Team "), "Group work needs"),
         (EXPORT.replace("Lab ", "Group "), "under Labs and Projects"),
+        (EXPORT.replace("Bo,Group 1", "Bo,Group 2"), "Bo Ray handed in .* not in that group"),
     ],
 )
 def test_a_group_whose_members_are_in_doubt_stops_the_run(desk, export, message):

@@ -69,15 +69,53 @@ def test_a_grade_set_in_canvas_is_replaced_only_on_request(desk, there):
     assert sent_for_ann(desk, there, 0.434, overwrite=True) == ["8.68"]
 
 
+def filled(desk, ann, bo, shares=None, **options):
+    desk.read(FILES, ann_has(ann).replace("b,One,,7.00,,", f"b,One,,7.00,{bo},"), "502")
+    rows = desk.upload(shares or {"leeann_11": 0.5, "oneilbo_12": 0.25}, **options)[2:]
+    return [row.rpartition(",")[2] for row in rows]
+
+
+def test_a_grade_cleared_in_canvas_is_filled_again_only_on_request(desk):
+    assert filled(desk, "", "") == filled(desk, "", "") == ["10.00", "5.00"]
+    for _ in range(2):
+        assert filled(desk, "", "5.00") == ["5.00"]
+        assert "leeann_11: cleared there, 10.00 here" in desk.notices
+    assert filled(desk, "", "5.00", overwrite=True) == ["10.00", "5.00"]
+    assert filled(desk, "", "") == ["10.00", "5.00"]  # This is the first export, given again.
+
+
+def test_a_grade_that_was_never_imported_is_not_taken_for_a_cleared_one(desk):
+    assert filled(desk, "", "", {"oneilbo_12": 0.25}) == ["5.00"]
+    assert filled(desk, "", "5.00") == filled(desk, "", "5.00") == ["10.00", "5.00"]
+    assert filled(desk, "10.00", "5.00") == ["10.00", "5.00"]
+    assert filled(desk, "", "5.00") == ["5.00"]
+
+
+def test_an_earlier_grade_of_ours_that_someone_put_back_stands(desk):
+    filled(desk, "", "")
+    lower = {"leeann_11": 0.4, "oneilbo_12": 0.2}
+    for _ in range(2):  # Nothing shows that the second upload was imported.
+        assert filled(desk, "10.00", "5.00", lower) == ["8.00", "4.00"]
+        assert "earlier grades of ours:\n  leeann_11: 10.00 there, 8.00 here" in desk.notices
+    assert filled(desk, "10.00", "4.00", lower) == ["4.00"]
+
+
+def test_a_correction_that_a_new_export_does_not_show_is_not_sent_again(desk):
+    filled(desk, "", "")
+    lower = {"leeann_11": 0.4, "oneilbo_12": 0.25}
+    assert filled(desk, "10.00", "5.00", lower) == ["8.00", "5.00"]
+    for _ in range(2):
+        assert filled(desk, "10.00", "6.00", lower) == []
+        assert "leeann_11: 10.00 there, 8.00 here" in desk.notices
+
+
 def test_our_own_grade_is_replaced_whichever_upload_was_imported(desk):
     sent_for_ann(desk, "", 0.4)
     sent_for_ann(desk, "", 0.5)
     assert sent_for_ann(desk, "8", 0.6) == ["12.00"]
-    assert sent_for_ann(desk, "8.00", 0.7) == ["14.00"]
+    assert sent_for_ann(desk, "8", 0.7) == ["14.00"]
     assert sent_for_ann(desk, "14.00", 0.8) == ["16.00"]
-    assert (
-        sent_for_ann(desk, "8.00", 0.8) == []
-    )  # It was ours once, but someone has typed it since.
+    assert sent_for_ann(desk, "8.00", 0.8) == []  # It was ours, but someone has typed it since.
 
 
 @pytest.mark.parametrize("points", ["1,000", "1,000.00", "1.000,00", "1\u00a0000,00", "1000"])

@@ -35,8 +35,30 @@ def test_the_same_folder_zipped(desk, wrapper):
 def test_a_browsers_second_copy_is_neither_merged_nor_passed_over(desk):
     files = {"ann.ipynb": "first", "ann (1).ipynb": "second", "bo (2).ipynb": "only"}
     assert desk.read(files) == {"ann": "first", "ann (1)": "second", "bo (2)": "only"}
-    (notice,) = desk.found.notices
-    assert "second copy" in notice and "ann (1)" in notice and "bo (2)" not in notice
+    assert in_doubt(desk) == {"ann", "ann (1)"}
+
+
+def in_doubt(desk):
+    return {name for name, work in desk.found.work.items() if work.doubt}
+
+
+@pytest.mark.parametrize(
+    ("names", "roster", "doubted"),
+    [
+        (["ann", "ann - Copy", "Copy of bo", "bo"], "", {"ann", "ann - Copy", "Copy of bo", "bo"}),
+        (["ann (1)", "ann (2)", "bo"], "", {"ann (1)", "ann (2)"}),
+        (["ann", "ann (1)"], "ann\nann (1)", set()),
+        (["ann", "late/di"], "", {"late"}),
+        (["ann", "Late work/x"], "", {"Late work"}),
+        (["ann", "by email/di"], "ann\nDi", {"by email"}),
+        (["ann", "second try/ann"], "", {"second try"}),
+        (["late", "bo/bo", "cy/hw", "di/hw", "hw"], "", set()),
+        (["ann", "late/hw"], "ann\nlate", set()),
+    ],
+)
+def test_a_name_that_may_not_be_a_student_goes_to_review(desk, names, roster, doubted):
+    desk.read({f"{name}.ipynb": name for name in names}, roster=roster and f"student\n{roster}\n")
+    assert in_doubt(desk) == doubted
 
 
 def test_a_single_notebook(desk):

@@ -147,6 +147,12 @@ def test_a_student_is_told_at_once_when_work_cannot_be_judged(autograder, home):
     assert "no notebook" in receipt["output"]
 
 
+def test_an_answer_that_may_be_in_another_file_needs_review(autograder, home):
+    tests = run(autograder, home, {"a.ipynb": worked("fpr = 0.125"), "q2.pdf": b"%PDF"})["tests"]
+    assert [test["name"] for test in tests] == ["Received", "Needs review", "q1"]
+    assert "q2.pdf" in tests[1]["output"]
+
+
 def test_an_exercise_of_written_questions_alone_gets_a_receipt(home, tmp_path):
     solution = write_solution(tmp_path)
     notebook = read_notebook(solution)

@@ -1,6 +1,7 @@
 """Write everything that comes out of the gradebook into the assignment's output folder."""
 
 import os
+from dataclasses import asdict
 from pathlib import Path
 
 from lecture_utils.teaching import lms
@@ -54,7 +55,7 @@ def _write_upload(
         removed = "upload.csv was removed, as it may be out of date. A fresh export remakes it."
         return [removed] if existed and not path.exists() else []
     upload = compare_with_export(store, grades, export, overwrite)
-    store.save_settings(last_upload=upload.sent, column=export.column)
+    store.save_settings(sent=asdict(upload.sent), column=export.column)
     replace_table(store, path, upload.table)
     return upload.notices
 

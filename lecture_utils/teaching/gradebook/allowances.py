@@ -37,6 +37,15 @@ def allow(store: Store, student: str, **decisions: Any) -> None:
         )
 
 
+def share_allowance(store: Store, group: str, members: list[str]) -> None:
+    """Hand what was decided for a group to each member who has no decision of their own."""
+    allowances = read_allowances(store)
+    if group in allowances:
+        for member in set(members) - allowances.keys():
+            allow(store, member, **vars(allowances[group]))
+        allow(store, group, **vars(Allowance()))
+
+
 def match_waiting_allowances(store: Store, students: dict[str, Student]) -> list[str]:
     """An extension may be given before any grading, under a name as typed. Find whose it is."""
     unmatched = []

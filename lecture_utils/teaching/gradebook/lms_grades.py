@@ -1,14 +1,43 @@
-"""Compare an LMS's export with our grades, and remember what someone has set there by hand."""
+"""Find an assignment in an LMS's export, and remember what someone has set there by hand."""
 
 from pathlib import Path
 
 from lecture_utils.teaching import lms
-from lecture_utils.teaching.course import Course
+from lecture_utils.teaching.course import Assignment, Course
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.gradebook.grades import Grade, read_grades
 from lecture_utils.teaching.gradebook.members import lasting_id
 from lecture_utils.teaching.gradebook.store import Store, open_store, store_path
 from lecture_utils.teaching.messages import listing
+
+
+def find_in_export(
+    path: Path, column: str | None, name: str | None, taken: list[str]
+) -> lms.Export:
+    """With no column named, the export's only one serves, or the one named as in course.toml."""
+    try:
+        export = lms.read_export(path, column)
+    except CourseError:
+        if column or not name:
+            raise
+        return lms.read_export(path, name)
+    is_taken = {export.title.casefold(), export.column.casefold()} & set(map(str.casefold, taken))
+    if export.title and is_taken and not column:
+        raise CourseError(
+            f'{path} has only "{export.title}", which belongs to another assignment. Export this '
+            "one's column or, if that is the right one, name it with --column."
+        )
+    return export
+
+
+def columns_of_others(course: Course, assignment: Assignment) -> list[str]:
+    """The names of the course's other assignments, and the columns that they were uploaded to."""
+    others = [each for each in course.assignments if each != assignment]
+    taken = [each.name for each in others]
+    for out in {each.out for each in others if store_path(each.out).exists()} - {assignment.out}:
+        with open_store(out) as store:
+            taken.append(store.setting("column") or "")
+    return list(filter(None, taken))
 
 
 def compare_with_export(
@@ -19,7 +48,7 @@ def compare_with_export(
         export,
         {grade.name: grade.student.person for grade in grades},
         {each.name: each.total / each.max_total for each in grades if each.total is not None},
-        store.setting("last_upload", {}),
+        lms.Sent(**store.setting("sent", {})),
         overwrite,
     )
     latest = store.setting("set_in_lms", {}) | upload.set_there

@@ -19,7 +19,7 @@ class Member:
     known_as: dict[str, Student] = field(default_factory=dict)
     grades: dict[str, Grade] = field(default_factory=dict)
     allowances: dict[str, Allowance] = field(default_factory=dict)
-    set_in_lms: dict[str, float | str] = field(default_factory=dict)  # A share, or "excused".
+    set_in_lms: dict[str, float | str] = field(default_factory=dict)  # A share, or a word.
     unmatched_in: set[str] = field(default_factory=set)  # Their work may be under another name.
 
     @property

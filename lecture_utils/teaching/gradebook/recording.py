@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from lecture_utils.teaching.autograder.results import Autograded
 from lecture_utils.teaching.exercises import Exercise
-from lecture_utils.teaching.gradebook.allowances import match_waiting_allowances
+from lecture_utils.teaching.gradebook.allowances import match_waiting_allowances, share_allowance
 from lecture_utils.teaching.gradebook.marks import read_latest, save_marks
 from lecture_utils.teaching.gradebook.migration import match_old_tasks
 from lecture_utils.teaching.gradebook.outline import outline_of, save_outline
@@ -59,6 +59,7 @@ def record_run(
         for group, members in groups.items():
             same = [name for name in members if students[name].version == before[group].version]
             _share_marks(store, [task for task in asked.values() if task.student == group], same)
+            share_allowance(store, group, members)
             store.execute("DELETE FROM students WHERE name = ?", [group])
         return notices + match_waiting_allowances(store, students)
 
@@ -86,6 +87,7 @@ def _work(
         submission.group,
         submission.note,
         submission.documents,
+        submission.doubt,
     )
 
 

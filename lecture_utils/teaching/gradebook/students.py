@@ -3,20 +3,18 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 
 from lecture_utils.teaching.autograder.results import Autograded
 from lecture_utils.teaching.gradebook.store import Store
 from lecture_utils.teaching.hashing import fingerprint
 from lecture_utils.teaching.lms import Person
-from lecture_utils.teaching.lms.people import words
+from lecture_utils.teaching.lms.people import in_any_order
 
 _MAX_STEM_BYTES = 100  # Windows allows 260 characters for the whole path.
 _NOT_IN_A_FILE_NAME = re.compile(
     r'[<>:"/\\|?*\x00-\x1f]|^\.|^(?i:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)'
 )
-
-_WORDS_IN_A_POINTER = 12  # As in "Please see the attached PDF".
 
 
 @dataclass(frozen=True)
@@ -31,15 +29,11 @@ class Work:
     group: str = ""
     note: str = ""
     documents: str = ""  # The names of other files that could hold an answer.
+    doubt: str = ""  # Why it may be someone else's, or not their only work.
 
     def with_doubts(self, result: Autograded) -> Autograded:
-        """The result, sent to review if an answer that it lacks may be in another file."""
-        lengths = [len(result.written_text(name).split()) for name in result.written]
-        has_gap = any(length < _WORDS_IN_A_POINTER for length in lengths)
-        if not self.documents or not (has_gap or (result.questions and not result.points)):
-            return result
-        reason = f"An answer may be in another file, which was not read: {self.documents}."
-        return replace(result, review_reason=f"{result.review_reason or ''} {reason}".strip())
+        """The result, with the reasons for review that lie outside the notebook."""
+        return result.beside(self.documents).in_doubt(self.doubt)
 
 
 @dataclass
@@ -94,12 +88,12 @@ def save_students(store: Store, students: Iterable[Student]) -> None:
 def students_called(text: str, students: Iterable[Student]) -> list[Student]:
     """Whom a lecturer may mean: by our name for them, or else their real name or email."""
     students = list(students)
-    wanted = sorted(words(text))
+    wanted = in_any_order(text)
     return [each for each in students if each.name == text] or [
         each
         for each in students
         if text.casefold() == each.person.email.casefold() != ""
-        or (wanted and wanted in (sorted(words(each.name)), sorted(words(each.person.real_name))))
+        or (wanted and wanted in map(in_any_order, [each.name, each.person.real_name]))
     ]
 
 

@@ -28,7 +28,7 @@ class Term:
             standing = member.standing(assignment)
             if not assignment.weight or standing in ("excused", "not due"):
                 continue
-            if standing in ("unfinished", "unmatched"):
+            if standing in ("unfinished", "unmatched", "cleared"):
                 return None
             earned += 0 if isinstance(standing, str) else assignment.weight * standing
             weight += assignment.weight

@@ -8,6 +8,7 @@ from lecture_utils.teaching.lms.download import NOTEBOOK_SUFFIX, Entry, open_dow
 from lecture_utils.teaching.lms.exports import Export
 from lecture_utils.teaching.lms.feedback_zip import Feedback, write_feedback_zip
 from lecture_utils.teaching.lms.people import Person
+from lecture_utils.teaching.lms.sent import Sent
 from lecture_utils.teaching.lms.systems import read_export
 from lecture_utils.teaching.lms.upload import Upload, fill_upload
 from lecture_utils.teaching.lms.whose_work import Enrolment, open_class
@@ -19,6 +20,7 @@ __all__ = [
     "Export",
     "Feedback",
     "Person",
+    "Sent",
     "Submission",
     "Upload",
     "choose_notebook",

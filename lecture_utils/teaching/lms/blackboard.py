@@ -18,6 +18,8 @@ _FILE = re.compile(
     r"(?:_.+|(?P<receipt>\.txt))"
 )
 _RECEIPT_NAME = re.compile(r"[^:]+: *(?P<real_name>.*?) *\((?P<username>[^()]+)\)\s*")
+# A box that the student may type in. If they do not, Blackboard fills it with "There is no ...".
+_TYPED = re.compile(r"^(?:Submission Field|Comments):\s*+(?!There (?:is|are) no |\w+:$)\S", re.M)
 _IDENTITY = ["Last Name", "First Name", "Username"]
 _ASSIGNMENT = re.compile(
     r"(?P<title>.*?) *\[Total Pts: (?:up to )?(?P<points>[\d.,]+)(?: Score)?\] *(?:\|(?P<id>\d+))?",
@@ -47,9 +49,10 @@ def _find_hand_ins(entries: list[Entry]) -> list[HandIn]:
         name = signed.get(found["title_and_user"])
         username = found["title_and_user"].removeprefix(title)
         time = clock_time(f"{found['day']} {found['time'].replace('-', ':')}")
-        attempts.append(
-            HandIn(_person(username, name["real_name"] if name else ""), [entry], time=time)
-        )
+        person, handed_in = _person(username, name["real_name"] if name else ""), [entry]
+        if _TYPED.search("\n".join(receipts.get(entry.path, []))):  # It may hold an answer.
+            handed_in.append(replace(entry, parts=(*entry.parts, "what they typed.txt")))
+        attempts.append(HandIn(person, handed_in, time=time))
     return [_as_receipted(each, receipts) for each in latest_attempts(gathered(attempts))]
 
 
@@ -91,7 +94,7 @@ def _read_export(path: Path, wanted: str | None) -> Export | None:
     out_of = full_marks({found["points"]}, ",", path, f"Total Pts for {found['title']}")
     listed = [_listed(row, found[0], path) for row in table.rows if row["Username"]]
     upload = Table([*(name for name in _IDENTITY if name in table.columns), found[0]], [])
-    return Export(path, listed, found[0], out_of, upload, table.delimiter)
+    return Export(path, listed, found[0], out_of, upload, table.delimiter, found["title"])
 
 
 def _listed(row: Row, column: str, path: Path) -> Listed:

@@ -8,7 +8,7 @@ from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.lms.download import Entry
 from lecture_utils.teaching.lms.exports import Export, Listed, choose_column, full_marks
 from lecture_utils.teaching.lms.hand_ins import HandIn, clock_time, gathered, latest_attempts
-from lecture_utils.teaching.lms.people import Person, squashed, words
+from lecture_utils.teaching.lms.people import Person, in_any_order, squashed, words
 from lecture_utils.teaching.lms.system import System
 from lecture_utils.teaching.spreadsheets import Row, Table, find_table, require_whole_id
 
@@ -31,17 +31,19 @@ def _find_hand_ins(entries: list[Entry]) -> list[HandIn]:
     attempts = []
     for entry in entries:
         if found := _FILE.fullmatch(top := entry.parts[0]):
-            label, _, handed_in_by = found["names"].partition(" - ")
+            group, _, sender = found["names"].rpartition(" - ")
+            label = group or sender
             stem = top[: found.start("file")] if found["file"] else top
             person = Person.numbered(
                 "brightspace",
                 label,
                 found["id"],
-                real_name="" if handed_in_by else label,
+                real_name="" if group else label,
                 reply_to=f"{stem} - feedback.html" if found["file"] else f"{stem}/feedback.html",
             )
             clock = f"{found['hour']}:{found['minute']}{found['half'] or ''}"
-            attempts.append(HandIn(person, [entry], label, clock_time(f"{found['day']} {clock}")))
+            time = clock_time(f"{found['day']} {clock}")
+            attempts.append(HandIn(person, [entry], label, time, sender=sender if group else ""))
     return latest_attempts(gathered(attempts))
 
 
@@ -53,9 +55,8 @@ def _read_export(path: Path, wanted: str | None) -> Export | None:
     found = choose_column(table, path, wanted, _ASSIGNMENT.fullmatch)
     out_of = full_marks({found["points"]}, ",", path, f"MaxPoints for {found['title']}")
     listed = [_listed(row, found[0], path) for row in table.rows if _ids(row)]
-    return Export(
-        path, listed, found[0], out_of, Table([*keys, found[0], _END], []), table.delimiter
-    )
+    upload = Table([*keys, found[0], _END], [])
+    return Export(path, listed, found[0], out_of, upload, table.delimiter, found["title"])
 
 
 def _listed(row: Row, column: str, path: Path) -> Listed:
@@ -80,27 +81,37 @@ def _find_rows(hand_ins: list[HandIn], listed: list[Listed]) -> dict[str, list[L
     """Go by an id if the name bears it out, and otherwise by the name alone."""
     _require_one_category(hand_ins, listed)
     by_id = {key: each for each in listed for key in _ids(each.row)}
-    by_name = defaultdict(list)
-    for each in listed:
-        by_name[_in_any_order(each.person.real_name)].append(each)
-    bearers = Counter(_in_any_order(each.label) for each in hand_ins)
+    by_name = _rows_by_name(hand_ins, listed)
+    bearers = Counter(squashed(each.label) for each in hand_ins)
     numbers = {each.person.name: each.person.name.rpartition("_")[2] for each in hand_ins}
     # With no names to check, the numbers count as ids only if every one of them is listed.
-    numbers_are_ids = by_name.keys() == {()} and set(numbers.values()) <= by_id.keys()
+    has_names = any(each.person.real_name for each in listed)
+    numbers_are_ids = not has_names and set(numbers.values()) <= by_id.keys()
     rows = {}
     for hand_in in hand_ins:
-        name = _in_any_order(hand_in.person.real_name)
-        namesakes = by_name.get(name, []) if name else []
+        namesakes = by_name.get(hand_in.person.real_name, [])
         numbered = by_id.get(numbers[hand_in.person.name])
         if hand_in.label in by_id:  # Some sites put the student's id before their name.
             rows[hand_in.person.name] = [by_id[hand_in.label]]
         elif numbered and (numbered in namesakes or numbers_are_ids):
             rows[hand_in.person.name] = [numbered]
-        else:
-            rows[hand_in.person.name] = (
-                namesakes * bearers[name]
-            )  # More than one row settles nothing.
+        else:  # Two folders of one name are as unclear as two rows, so the row is given twice.
+            rows[hand_in.person.name] = namesakes * bearers[squashed(hand_in.label)]
     return rows
+
+
+def _rows_by_name(hand_ins: list[HandIn], listed: list[Listed]) -> dict[str, list[Listed]]:
+    """A site may put the last name first, but then does so for all: Li Yang is not Yang Li."""
+    rows = defaultdict(list)
+    for each in listed:
+        rows[in_any_order(each.person.real_name)].append(each)
+    same, turned = {}, {}
+    for name in {each.person.real_name for each in hand_ins} - {""}:
+        found = rows[in_any_order(name)]
+        same[name] = [each for each in found if words(each.person.real_name) == words(name)]
+        is_own_reverse = len(set(words(name))) == 1
+        turned[name] = [each for each in found if is_own_reverse or each not in same[name]]
+    return max(same, turned, key=lambda matches: sum(map(bool, matches.values())))
 
 
 def _require_one_category(hand_ins: list[HandIn], listed: list[Listed]) -> None:
@@ -116,10 +127,6 @@ def _require_one_category(hand_ins: list[HandIn], listed: list[Listed]) -> None:
                 f'The gradebook has "{hand_in.label}" under {" and ".join(sorted(found))}. '
                 "Delete each of those columns but the one for this assignment's groups."
             )
-
-
-def _in_any_order(name: str) -> tuple[str, ...]:
-    return tuple(sorted(words(name)))
 
 
 BRIGHTSPACE = System(

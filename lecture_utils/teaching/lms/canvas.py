@@ -84,7 +84,7 @@ def _suitability(reply_to: str) -> tuple[bool, bool]:
 def _read_export(path: Path, wanted: str | None) -> Export | None:
     if not (table := find_table(path, ["ID", "Section"], _IDENTITY)):
         return None
-    column = choose_column(table, path, wanted, _ASSIGNMENT.fullmatch)[0]
+    column, title = choose_column(table, path, wanted, _ASSIGNMENT.fullmatch).group(0, "title")
     identity = [name for name in _IDENTITY if name in table.columns]
     possible = {
         row[column] for row in table.rows if row[identity[0]].casefold() == "points possible"
@@ -94,7 +94,7 @@ def _read_export(path: Path, wanted: str | None) -> Export | None:
     # Canvas sets the assignment's points from this row, so it must not hold 1,000.
     heading = {identity[0]: "Points Possible", column: f"{out_of:.2f}"}
     upload = Table([*identity, column], [heading])
-    return Export(path, listed, column, out_of, upload, table.delimiter)
+    return Export(path, listed, column, out_of, upload, table.delimiter, title)
 
 
 def _listed(row: Row, column: str, path: Path) -> Listed:

@@ -11,7 +11,7 @@ from lecture_utils.teaching.messages import first_few
 
 _MAX_NAMES_SHOWN = 4
 # What a student might write or photograph an answer in. Blackboard's receipt is not their work.
-_DOCUMENT = re.compile(
+DOCUMENT = re.compile(
     r"(\.(pdf|docx?|odt|rtf|pages|tex|md|html|py|png|jpe?g|heic)|(?<!\d\d-\d\d)\.txt)$",
     re.IGNORECASE,
 )
@@ -29,6 +29,7 @@ class Submission:
     handed_in: datetime | None = None  # On the clock that the LMS shows the marker, with no zone.
     group: str = ""
     documents: str = ""  # The names of other files that could hold an answer. None is read.
+    doubt: str = ""  # Why it may be someone else's, or not their only work.
 
     def read(self) -> bytes:
         """The notebook, read again so that a class is never in memory at once."""
@@ -53,7 +54,7 @@ def choose_notebook(
     try:
         for path, content in notebooks_among(files, others.append):
             paths.setdefault(fingerprint(content), path)
-        documents = [path for path in others if _DOCUMENT.search(path)]
+        documents = [path for path in others if DOCUMENT.search(path)]
         if len(paths) == 1:
             return Submission(files, next(iter(paths)), documents=_some(documents))
         worked = {

@@ -37,6 +37,7 @@ class Export:
     out_of: float
     blank_upload: Table
     delimiter: str
+    title: str = ""  # The assignment's name in the LMS. Moodle's worksheet does not give it.
 
     def __post_init__(self) -> None:
         rows = Counter(each.person.lms_id for each in self.listed)

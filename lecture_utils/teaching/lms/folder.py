@@ -1,18 +1,26 @@
 """A plain folder, with a notebook, zip or subfolder named after each student, and a class list."""
 
 import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from pathlib import Path, PurePosixPath
 
 from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.lms.choosing import Submission
 from lecture_utils.teaching.lms.download import NOTEBOOK_SUFFIX, Entry, first_lines
 from lecture_utils.teaching.lms.exports import Listed
 from lecture_utils.teaching.lms.hand_ins import HandIn, gathered
 from lecture_utils.teaching.lms.people import Person
 from lecture_utils.teaching.lms.system import System
+from lecture_utils.teaching.messages import first_few
 from lecture_utils.teaching.spreadsheets import comparable, read_table, require_whole_id
 
 # The marker's own files, and the list of comments that Brightspace adds to a download.
 _NOBODYS = re.compile(r".*\.(csv|md|ods|tsv|txt|xlsx?)|index\.html", re.IGNORECASE | re.DOTALL)
+# What a browser or a file manager adds to the name of a second copy.
+_COPY = re.compile(r"^Copy of |( ?\(\d+\)|( -)? copy( \d+)?)+$", re.IGNORECASE)
+_PILE = re.compile(r"(late|resubmi[a-z]+|extensions?)([ _-](work|submissions?))?", re.IGNORECASE)
+_MOVE_IT = "If the work is someone else's, move it to the top of the download, under their name."
 
 
 def read_roster(path: Path) -> list[Person]:
@@ -35,6 +43,35 @@ def read_roster(path: Path) -> list[Person]:
             )
         listed[comparable(name)] = Person(name, None, row.get("name", ""), row.get("email", ""))
     return list(listed.values())
+
+
+def doubts_about_owners(
+    work: Mapping[str, Submission], everyone: Collection[str], listed: Collection[str]
+) -> dict[str, str]:
+    """Why each of these names may not be a student of its own. Those `listed` certainly are."""
+    by_original, by_file = defaultdict(list), defaultdict(list)
+    for name, submission in work.items():
+        by_original[_COPY.sub("", name)].append(name)
+        for stem in {NOTEBOOK_SUFFIX.sub("", it.parts[-1]) for it in submission.entries} - {name}:
+            by_file[comparable(stem)].append(name)
+
+    doubts: dict[str, str] = {}
+    for names in by_original.values():
+        if len(names) > 1 and not all(name in listed for name in names):
+            doubt = f"These may be copies from one student: {', '.join(first_few(names, 4))}."
+            doubts |= dict.fromkeys(names, f"{doubt} Keep the right one, or accept each.")
+    named_within = {
+        holders[0]: other
+        for other in everyone
+        if len(holders := [name for name in by_file[comparable(other)] if name != other]) == 1
+    }
+    for name, submission in work.items():
+        is_folder = len(submission.entries[0].parts) > 1
+        if name in named_within and name not in listed:
+            doubts[name] = f"This has the name of another student, {named_within[name]}. {_MOVE_IT}"
+        elif is_folder and _PILE.fullmatch(name) and name not in listed:
+            doubts[name] = f'The folder "{name}" may not be a student. {_MOVE_IT}'
+    return doubts
 
 
 def _find_hand_ins(entries: list[Entry]) -> list[HandIn]:

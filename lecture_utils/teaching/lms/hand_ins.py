@@ -8,6 +8,7 @@ from datetime import datetime
 
 from dateutil import parser
 
+from lecture_utils.teaching.lms.choosing import DOCUMENT
 from lecture_utils.teaching.lms.download import Entry
 from lecture_utils.teaching.lms.people import Person
 
@@ -25,6 +26,7 @@ class HandIn:
     time: datetime | None = None
     late: bool = False
     note: str = ""
+    sender: str = ""  # In group work, the member who handed it in, if the names say.
 
 
 def gathered(parts: Iterable[HandIn]) -> list[HandIn]:
@@ -43,7 +45,10 @@ def gathered(parts: Iterable[HandIn]) -> list[HandIn]:
 
 
 def latest_attempts(attempts: Iterable[HandIn]) -> list[HandIn]:
-    """Keep each person's last attempt. Attempts with no time that we can read stay together."""
+    """Keep each person's last attempt, and the documents of earlier ones, which may hold answers.
+
+    Attempts with no time that we can read stay together.
+    """
     by_person = defaultdict(list)
     for attempt in attempts:
         by_person[attempt.person.name].append(attempt)
@@ -53,7 +58,10 @@ def latest_attempts(attempts: Iterable[HandIn]) -> list[HandIn]:
             latest += theirs
         elif all(attempt.time for attempt in theirs):
             last = max(theirs, key=lambda attempt: attempt.time or datetime.min)
-            latest.append(replace(last, note=f"This is the latest of {len(theirs)} attempts."))
+            earlier = [entry for each in theirs if each is not last for entry in each.entries]
+            entries = last.entries + [entry for entry in earlier if DOCUMENT.search(entry.path)]
+            note = f"This is the latest of {len(theirs)} attempts."
+            latest.append(replace(last, entries=entries, note=note))
         else:
             latest += gathered(replace(attempt, time=None) for attempt in theirs)
     return latest

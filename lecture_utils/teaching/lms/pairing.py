@@ -1,13 +1,14 @@
 """Which rows of the LMS's gradebook each hand-in belongs to."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.lms.choosing import Submission
 from lecture_utils.teaching.lms.exports import Listed
 from lecture_utils.teaching.lms.hand_ins import HandIn
-from lecture_utils.teaching.lms.people import Person, may_be_one_name, squashed
+from lecture_utils.teaching.lms.people import Person, in_any_order, may_be_one_name, squashed
 from lecture_utils.teaching.lms.system import System
 
 GROUP_ADVICE = (
@@ -50,19 +51,21 @@ def pair_up(system: System, hand_ins: list[HandIn], listed: list[Listed]) -> lis
     """Stops if a number and its name disagree, since a group's number can equal a student's."""
     members = defaultdict(list)
     for each in listed:
-        for group in set(map(squashed, each.groups)) - {""}:
+        for group in set(each.groups) - {""}:
             members[group].append(each)
-    labels = Counter(squashed(each.label) for each in hand_ins)
+    groups = _groups_by_label({each.label for each in hand_ins}, members)
+    claims = Counter(group for each in hand_ins for group in groups[each.label])
     candidates = system.find_rows(hand_ins, listed)
     pairs = []
     for hand_in in hand_ins:
-        label, rows = squashed(hand_in.label), candidates[hand_in.person.name]
-        if label in members:
-            if labels[label] > 1:
+        named, rows = groups[hand_in.label], candidates[hand_in.person.name]
+        if named:
+            if len(named) > 1 or claims[named[0]] > 1:
                 raise CourseError(
                     f'Two groups are called "{hand_in.label}". Rename one in the LMS.'
                 )
-            pairs.append(Pair(hand_in, members[label], group=hand_in.label))
+            _require_sender_among(members[named[0]], hand_in, listed)
+            pairs.append(Pair(hand_in, members[named[0]], group=named[0]))
         elif len(rows) > 1:
             pairs.append(Pair(hand_in, undecided=rows))
         else:
@@ -70,6 +73,29 @@ def pair_up(system: System, hand_ins: list[HandIn], listed: list[Listed]) -> lis
                 _require_one_name(hand_in, row)
             pairs.append(Pair(hand_in, rows))
     return pairs
+
+
+def _groups_by_label(labels: set[str], groups: Collection[str]) -> dict[str, list[str]]:
+    """A file's name may have lost some punctuation, but "Group 1.1" is not "Group 11"."""
+    alike = defaultdict(list)
+    for group in groups:
+        alike[squashed(group)].append(group)
+    alike.pop("", None)
+    return {label: [label] if label in groups else alike[squashed(label)] for label in labels}
+
+
+def _require_sender_among(members: list[Listed], hand_in: HandIn, listed: list[Listed]) -> None:
+    """Each kind of group, such as tutorials and projects, may have its own "Group 1"."""
+
+    def has_sender(rows: list[Listed]) -> bool:
+        return in_any_order(hand_in.sender) in (in_any_order(it.person.real_name) for it in rows)
+
+    if hand_in.sender and not has_sender(members) and has_sender(listed):
+        raise CourseError(
+            f'{hand_in.sender} handed in for "{hand_in.label}", but is not in that group in the '
+            "gradebook. Export it with this assignment's groups or, if they have changed groups "
+            "since, put the old one back in their row."
+        )
 
 
 def _require_one_name(hand_in: HandIn, row: Listed) -> None:

@@ -46,6 +46,11 @@ def words(name: str) -> list[str]:
     return re.sub(r"[^\w\s,-]", "", letters).translate(str.maketrans("_,-", "   ")).split()
 
 
+def in_any_order(name: str) -> tuple[str, ...]:
+    """The same for "Ann Lee" as for "Lee, Ann"."""
+    return tuple(sorted(words(name)))
+
+
 def squashed(name: str) -> str:
     """What is left of a name in any file name that an LMS makes from it."""
     return "".join(words(name))

@@ -53,7 +53,7 @@ class Register:
         self._store(person)
         return person.name
 
-    def expect(self, listed: Person) -> None:
+    def expect(self, listed: Person, groups: Collection[str] = ()) -> None:
         """Enter someone from a gradebook or a class list, who may have handed in nothing."""
         known = self._find(listed) or listed
         if known.name not in self._arrived and not _may_be(known, listed):
@@ -62,7 +62,9 @@ class Register:
                 "download. Download everyone's work again or, for another class, use a new --out."
             )
         real_name, email = listed.real_name or known.real_name, listed.email or known.email
-        self._store(replace(known, real_name=real_name, email=email))
+        # Someone who has left a group must not get its work again on a run with no gradebook.
+        group = known.group if known.group in groups or not listed.lms_id else ""
+        self._store(replace(known, real_name=real_name, email=email, group=group))
 
     def remove(self, sender: Person) -> str | None:
         """Forget whoever handed in under this name before, and return their key."""

@@ -1,6 +1,5 @@
 """From a download, a gradebook and the class so far, to everyone's name and work."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,15 +9,13 @@ from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.lms.choosing import Submission, choose_notebook
 from lecture_utils.teaching.lms.download import open_download
 from lecture_utils.teaching.lms.exports import Export, Listed
-from lecture_utils.teaching.lms.folder import read_roster
+from lecture_utils.teaching.lms.folder import doubts_about_owners, read_roster
 from lecture_utils.teaching.lms.pairing import GROUP_ADVICE, Pair, pair_up
 from lecture_utils.teaching.lms.people import Person
 from lecture_utils.teaching.lms.register import Register
 from lecture_utils.teaching.lms.systems import share_out
 from lecture_utils.teaching.messages import listing
 from lecture_utils.teaching.spreadsheets import comparable
-
-_NUMBERED_COPY = re.compile(r"(.+?) ?\(\d+\)")  # A browser saves a second "ann" as "ann (1)".
 
 
 @dataclass(frozen=True)
@@ -67,9 +64,11 @@ def open_class(
             undecided = {row.person for pair in pairs for row in pair.undecided}
             for listed in export.listed:
                 if listed.person not in undecided:
-                    register.expect(listed.person)
-        if roster:
-            _expect_roster(roster, register, found)
+                    register.expect(listed.person, listed.groups)
+        on_roster = _expect_roster(roster, register, found) if roster else set()
+        enrolled = on_roster | {name for name, person in found.people.items() if person.lms_id}
+        for name, doubt in doubts_about_owners(found.work, found.people, enrolled).items():
+            found.work[name] = replace(found.work[name], doubt=doubt)
         yield found
 
 
@@ -109,11 +108,6 @@ def _enrol(
         "We cannot read when these handed in. Give the days for any who were late:": (
             untimed if has_times else []
         ),
-        "Each of these counts as a student. If one is a second copy, keep only the right file:": [
-            name
-            for name in found.work
-            if (copy := _NUMBERED_COPY.fullmatch(name)) and copy[1] in found.work
-        ],
         "These were renamed in the LMS. Their marks stay under the old name:": register.renamed,
         "The gradebook cannot tell these namesakes apart, so type their grades in the LMS:": [
             pair.hand_in.person.name for pair in pairs if pair.undecided
@@ -123,7 +117,8 @@ def _enrol(
     return found
 
 
-def _expect_roster(path: Path, register: Register, found: Enrolment) -> None:
+def _expect_roster(path: Path, register: Register, found: Enrolment) -> set[str]:
+    """Enter everyone on the class list, and return our names for them."""
     listed = read_roster(path)
     names = {comparable(name): name for name in register.people}
     if {comparable(person.name) for person in listed}.isdisjoint(map(comparable, found.work)):
@@ -131,7 +126,10 @@ def _expect_roster(path: Path, register: Register, found: Enrolment) -> None:
             f"Nobody in {path} is in this download, whose students have names such as "
             f'"{next(iter(found.work or found.people))}". For an LMS, use --gradebook instead.'
         )
+    entered = set()
     for person in listed:
         if person.name not in register.people:
             person = replace(person, name=names.get(comparable(person.name), person.name))
         register.expect(person)
+        entered.add(person.name)
+    return entered
