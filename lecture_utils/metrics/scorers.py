@@ -23,7 +23,11 @@ def require_the_positive_column(y_score: ArrayLike, truth: NDArray[np.bool_]) ->
         return
     from sklearn.utils import _safe_indexing  # Public, whatever its name suggests.
 
-    output = np.asarray(call["response_method"](_safe_indexing(call["X"], slice(_ROWS_ASKED))))
+    try:
+        first_rows = _safe_indexing(call["X"], slice(_ROWS_ASKED))
+    except (TypeError, KeyError, NotImplementedError):  # Some sparse matrices cannot be cut.
+        first_rows = call["X"]
+    output = np.asarray(call["response_method"](first_rows))[:_ROWS_ASKED]
     columns = output.T if output.ndim == 2 else [-output, output]
     given = np.ravel(y_score)[:_ROWS_ASKED]
     matches = [np.allclose(given, column) for column in columns]

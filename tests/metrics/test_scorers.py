@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy.sparse import coo_matrix
 from sklearn import metrics, model_selection
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
@@ -53,7 +54,7 @@ def test_cross_validation_and_searches():
 
 
 @pytest.mark.parametrize("response", ["predict_proba", "decision_function"])
-@pytest.mark.parametrize("table", [np.asarray, pd.DataFrame, np.ndarray.tolist])
+@pytest.mark.parametrize("table", [np.asarray, pd.DataFrame, np.ndarray.tolist, coo_matrix])
 @pytest.mark.parametrize(
     "metric",
     [
