@@ -1,5 +1,6 @@
 """The `course` command. Each subcommand imports its code when called, so --help is instant."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -68,6 +69,8 @@ app.add_typer(quizzes.app)
 
 def main() -> None:
     """Run the command, showing a problem that the user can fix as one message."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # The locale may lack a name's letters.
     try:
         app(prog_name="course")
     except (CourseError, OSError) as error:

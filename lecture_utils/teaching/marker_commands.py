@@ -1,8 +1,6 @@
 """The marker's commands. Each imports its code when called, so that --help is instant."""
 
-import io
 import shlex
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -231,6 +229,4 @@ def _names(course: Course) -> str:
 
 
 def _say(*lines: str) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # The locale may lack a name's letters.
     typer.echo("\n".join(lines))

@@ -12,7 +12,7 @@ from lecture_utils.metrics.columns import count_of
 from lecture_utils.reporting import Report
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.files import write_file
-from lecture_utils.teaching.spreadsheets import find_table
+from lecture_utils.teaching.spreadsheets import find_columns, find_table
 
 _MISSING = ["", "na", "n/a", "#n/a", "<na>", "nan", "null"]
 _TRUTH_VALUES = {"true": "1", "false": "0"}
@@ -63,22 +63,13 @@ def _read(path: Path, names: list[str]) -> pd.DataFrame:
         return whole[names].set_axis(whole.index + 1)
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise CourseError(f"{path.suffix} files cannot be read. Save {path} as .xlsx or CSV.")
-    table = find_table(path, names)
-    if table is None:
+    if (found := find_columns(path, names)) is None:
         # The header is most likely the row that has one of the names, or else the first.
         tries = (find_table(path, some, names) for some in [*([name] for name in names), []])
         _require_columns(path, names, next((one.columns for one in tries if one), []))
         raise CourseError(f"{path} has no header row with the columns {', '.join(names)}.")
-    last = table.columns[-1]
-    if last == f"column {len(table.columns)}" and table.delimiter == ",":
-        row = next(n for n, row in zip(table.row_numbers, table.rows, strict=True) if row[last])
-        raise CourseError(
-            f"Row {row} of {path} has more cells than the header. If commas are also its decimal "
-            "mark, save it with semicolons between the cells."
-        )
-    return pd.DataFrame(
-        {name: [row[name] for row in table.rows] for name in names}, table.row_numbers, dtype=str
-    )
+    row_numbers, columns = found
+    return pd.DataFrame(columns, row_numbers, dtype=str)
 
 
 def _require_columns(path: Path, names: list[str], columns: list[str]) -> None:
@@ -152,7 +143,7 @@ def _parsed(text: pd.Series) -> pd.Series:
     plain = text.str.lower().replace(_TRUTH_VALUES).str.replace(",", ".")
     plain = plain.str.replace("\N{MINUS SIGN}", "-").str.replace(r"\s*%$", "e-2", regex=True)
     is_number = plain.str.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?")
-    return plain.where(is_number).astype(float)
+    return plain.where(is_number).astype("float64[pyarrow]").astype(float)  # Arrow is quicker.
 
 
 def _in_the_commands_words(message: str, truth: str) -> str:

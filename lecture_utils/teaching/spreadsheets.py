@@ -10,6 +10,7 @@ from decimal import Context, Decimal
 from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import is_zipfile
 
 from bs4 import UnicodeDammit
@@ -53,6 +54,13 @@ class Table:
         return text.getvalue().encode("utf-8-sig" if needs_mark else "utf-8", errors="replace")
 
 
+class _Found(NamedTuple):
+    header: list[str]
+    lines: Iterator[list[str]]  # From the top of the file.
+    start: int  # The header's place among them.
+    delimiter: str
+
+
 def read_table(path: Path, required: Iterable[str], optional: Iterable[str] = ()) -> Table:
     """Read the table whose header has the required columns, in any case, order or separator."""
     table = find_table(path, required, optional)
@@ -66,6 +74,36 @@ def read_table(path: Path, required: Iterable[str], optional: Iterable[str] = ()
 
 def find_table(path: Path, required: Iterable[str], optional: Iterable[str] = ()) -> Table | None:
     """Like `read_table`, but None if there is no such header."""
+    found = _find_header(path, required, optional)
+    return found and _table(
+        found.header, list(map(_tidy, found.lines)), found.start, found.delimiter
+    )
+
+
+def find_columns(path: Path, names: list[str]) -> tuple[list[int], dict[str, list[str]]] | None:
+    """The rows' numbers, and only these columns. It is quicker and smaller than a whole table."""
+    if not (found := _find_header(path, names, [])):
+        return None
+    width, numbers = len(found.header), []
+    columns: dict[int, list[str]] = {found.header.index(name): [] for name in names}
+    top = list(islice(found.lines, found.start + 1))
+    for number, cells in enumerate(found.lines, found.start + 2):
+        if len(cells) != width:
+            cells = _tidy(cells)
+            cells += [""] * (width - len(cells))
+            if found.delimiter == "," and any(cells[width:]):
+                raise CourseError(
+                    f"Row {number} of {path} has more cells than the header. If commas are also "
+                    "its decimal mark, save it with semicolons between the cells."
+                )
+        if "".join(cells).strip() and cells != top[-1]:
+            numbers.append(number)
+            for place, column in columns.items():
+                column.append(cells[place].strip())
+    return numbers, {found.header[place]: column for place, column in columns.items()}
+
+
+def _find_header(path: Path, required: Iterable[str], optional: Iterable[str]) -> _Found | None:
     spellings = {_heading(name): name for name in [*required, *optional]}
     for delimiter, lenient, strict in _readings(path):
         for start, cells in enumerate(map(_tidy, islice(lenient, _MAX_ROWS_ABOVE_HEADER))):
@@ -73,11 +111,15 @@ def find_table(path: Path, required: Iterable[str], optional: Iterable[str] = ()
             if set(required) <= set(header):
                 if twice := [name for name in spellings.values() if header.count(name) > 1]:
                     raise CourseError(f"{path} has two columns called {twice[0]}.")
-                try:
-                    return _table(header, list(map(_tidy, strict)), start, delimiter)
-                except csv.Error as error:
-                    raise CourseError(f"{path} has a misplaced quotation mark: {error}") from error
+                return _Found(header, _explaining(strict, path), start, delimiter)
     return None
+
+
+def _explaining(lines: Iterable[list[str]], path: Path) -> Iterator[list[str]]:
+    try:
+        yield from lines
+    except csv.Error as error:
+        raise CourseError(f"{path} has a misplaced quotation mark: {error}") from error
 
 
 def parse_number(cell: str) -> float | None:
@@ -118,15 +160,13 @@ def _readings(path: Path) -> Iterator[tuple[str, Iterable[list[str]], Iterable[l
     if is_zipfile(path):
         yield from ((",", rows, rows) for rows in worksheets(path, MAX_TABLE_BYTES))
         return
-    text = decode(path.read_bytes())
+    # StringIO would hold four bytes for each character.
+    content = decode(path.read_bytes()).encode(errors="replace")
     csv.field_size_limit(MAX_TABLE_BYTES)  # Moodle puts whole essays in a cell.
     for delimiter in ",;\t|":
         read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
-        yield (
-            delimiter,
-            read(io.StringIO(text, newline=None)),
-            read(io.StringIO(text, newline=None), strict=True),
-        )
+        lenient, strict = (io.TextIOWrapper(io.BytesIO(content), "utf-8") for _ in range(2))
+        yield delimiter, read(lenient), read(strict, strict=True)
 
 
 def _tidy(cells: list[str]) -> list[str]:
