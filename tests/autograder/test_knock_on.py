@@ -1,5 +1,6 @@
 """A mistake in one question is never blamed on another."""
 
+import os
 import re
 
 import pytest
@@ -49,13 +50,13 @@ def graded(run, notebooks):
 
 @pytest.mark.parametrize("path", SOLUTIONS, ids=lambda path: path.stem)
 def test_each_known_wrong_answer_is_blamed_where_it_was_made(path):
-    """Only those that can reach a later cell are run here. `run_of` judges every one by itself."""
+    """The weekly job runs them all, which takes minutes. Other runs take those that can spread."""
     run = run_of(path)
     notebooks = {
         (name, wrong.hint): solved(run.exercise, **{name: wrong.code})
         for name, question in run.exercise.autograded.items()
         for wrong in question.cell.wrong
-        if can_spread(run.exercise, question, wrong.code)
+        if os.environ.get("NEWEST") or can_spread(run.exercise, question, wrong.code)
     }
     for (spoilt, hint), result in graded(run, notebooks).items():
         assert result.review_reason is None, hint
