@@ -2,7 +2,8 @@
 
 `answers/` has a module for each lecture, and in it a function for each question. That function
 works the question from what a student sees, with scikit-learn, statsmodels or brute force. It
-returns the number, or words that only the right option holds.
+returns the number, or words that only the right option holds. Where several statements are
+true and just one is offered, it returns a tuple with the words of each.
 """
 
 import re
@@ -44,7 +45,8 @@ def test_the_answer_agrees_with_an_independent_one(drawn):
                     version.prompt
                 )
             else:
-                matching = [option for option in part.options if expected in option.text]
+                truths = expected if isinstance(expected, tuple) else (expected,)
+                matching = [o for o in part.options if any(words in o.text for words in truths)]
                 assert matching == [right_option(part)], version.prompt
 
 

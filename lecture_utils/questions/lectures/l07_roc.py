@@ -64,34 +64,44 @@ def auc_by_pairs(rng: Generator) -> Version:
 @question(7, Kind.BY_HAND)
 def what_an_auc_says(rng: Generator) -> Version:
     """Say what an AUC means."""
-    setting, auc = pick(rng, SETTINGS), between(rng, 66, 96) / 100
-    right = pick(
-        rng,
-        [
-            f"A random positive outscores a random negative {auc:.0%} of the time.",
-            f"A random negative outscores a random positive {1 - auc:.0%} of the time.",
-        ],
-    )
-    return Version(
-        f"""
-        {setting.intro} Its AUC is {auc:.2f}, and no two scores are tied.
-
-        Which statement must be true of the test rows?
-        """,
-        Choice(
-            right,
+    setting = pick(rng, SETTINGS)
+    auc, accuracy, precision = rng.permutation(rising(rng, 3, 0.66, 0.96, 0.01))
+    # Each claim has its true share, and the share that each misconception puts in its place.
+    claims = {
+        "A random positive outscores a random negative": (
+            auc,
+            {"auc-reversed": 1 - auc, "auc-as-accuracy": accuracy, "auc-as-precision": precision},
+        ),
+        "A random negative outscores a random positive": (
+            1 - auc,
             {
-                "auc-as-accuracy": f"At its best threshold, it is right {auc:.0%} of the time.",
-                "auc-as-precision": f"A flagged case is positive {auc:.0%} of the time.",
-                "auc-wrong-pairs": (
-                    f"Of any two random cases, the higher one is positive {auc:.0%} of the time."
-                ),
+                "auc-reversed": auc,
+                "auc-as-accuracy": 1 - accuracy,
+                "auc-as-precision": 1 - precision,
             },
         ),
+        "The model's verdict on a random case is right": (accuracy, {"auc-as-accuracy": auc}),
+        "A random flagged case turns out to be positive": (precision, {"auc-as-precision": auc}),
+    }
+    true_claim = pick(rng, list(claims))
+    right = f"{true_claim} {claims.pop(true_claim)[0]:.0%} of the time."
+    wrong: dict[str, list[str]] = {}
+    for claim, (_, mistakes) in claims.items():
+        cause = pick(rng, list(mistakes))
+        wrong.setdefault(cause, []).append(f"{claim} {mistakes[cause]:.0%} of the time.")
+    return Version(
         f"""
-        The AUC is about pairs of one positive and one negative. **The positive scores higher in
-        {auc:.0%} of them**, and the negative in the other {1 - auc:.0%}. Accuracy and precision
-        need a threshold, and depend on the base rate.
+        {setting.intro} Its AUC is {auc:.2f}, and no two scores are tied. At the threshold in use,
+        its accuracy is {accuracy:.2f} and its precision is {precision:.2f}.
+
+        Which statement is true of the test rows?
+        """,
+        Choice(right, wrong),
+        f"""
+        The AUC is about pairs of one positive and one negative. The positive scores higher in
+        {auc:.0%} of them, and the negative in the other {1 - auc:.0%}. Accuracy is the share of
+        verdicts that are right, and precision is the share of flagged cases that are positive. The
+        AUC gives neither of those. **{right}**
         """,
     )
 

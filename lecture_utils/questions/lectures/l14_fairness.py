@@ -1,5 +1,9 @@
 """Questions on lecture 14: auditing a classifier by group."""
 
+from functools import cache
+from itertools import combinations, product
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
@@ -41,27 +45,55 @@ def _group_table(names: list[str], counts: np.ndarray) -> str:
     return table({"Group": ["TP", "FP", "FN", "TN"], **dict(zip(names, counts, strict=True))})
 
 
+def _rates(tp: int, fp: int, fn: int, tn: int) -> dict[str, float]:
+    return {
+        "Share flagged": (tp + fp) / (tp + fp + fn + tn),
+        "FPR": fp / (fp + tn),
+        "FNR": fn / (fn + tp),
+        "Precision": tp / (tp + fp),
+    }
+
+
+@cache
+def _groups_that_share(*names: str) -> list[Any]:
+    """Pairs of counts for 100 people, with just these rates equal and the rest clearly apart."""
+    groups = [
+        (base * (10 - fnr), (10 - base) * fpr, base * fnr, (10 - base) * (10 - fpr))
+        for base, fpr, fnr in product(range(2, 7), range(1, 5), range(1, 5))  # In tenths.
+    ]
+    pairs = []
+    for pair in combinations(groups, 2):
+        first, second = (_rates(*counts) for counts in pair)
+        gaps = {name: abs(first[name] - second[name]) for name in first}
+        if all(gap == 0 if name in names else gap > 0.02 for name, gap in gaps.items()):
+            pairs.append(pair)
+    return pairs
+
+
 @question(14, Kind.BY_HAND)
 def which_fairness_holds(rng: Generator) -> Version:
     """Find the idea of fairness that a model meets."""
     use, *groups = pick(rng, _USES)
-    tp, fp, fn, tn = (
-        between(rng, *span, 10) for span in [(40, 90), (20, 60), (20, 50), (150, 300)]
-    )
-    holds = pick(rng, ["Demographic parity", "Equalised odds", "Predictive parity"])
-    second, because = {
-        "Demographic parity": ([tp - 20, fp + 20, fn + 10, tn - 10], "the same share is flagged"),
-        "Equalised odds": (
-            [3 * tp // 2, fp // 2, 3 * fn // 2, tn // 2],
-            "FPR and FNR are the same",
-        ),
-        "Predictive parity": (
-            [3 * tp // 2, 3 * fp // 2, fn + 30, tn - 80],
-            "precision is the same",
-        ),
-    }[holds]
-    counts = rng.permutation([[tp, fp, fn, tn], [2 * count for count in second]])
-    ideas = ["Demographic parity", "Equalised odds", "Predictive parity"]
+    none = "None of the other three options"
+    equal_rates = {
+        "Demographic parity": ["Share flagged"],
+        "Equalised odds": ["FPR", "FNR"],
+        "Predictive parity": ["Precision"],
+        none: [pick(rng, ["FPR", "FNR"])],
+    }
+    holds = pick(rng, list(equal_rates))
+    pair = pick(rng, _groups_that_share(*equal_rates[holds]))
+    # The groups' sizes are drawn apart from the answer, so that they say nothing about it.
+    hundreds = [[between(rng, 2, 4)], [between(rng, 7, 12)]]
+    counts = rng.permutation(rng.permutation(pair) * hundreds)
+    wrong: dict[str, list[str]] = {}
+    for idea in equal_rates:
+        if idea != holds:
+            cause = "counts-compared" if idea == none else "fairness-criteria-confused"
+            is_half_met = holds == none and idea == "Equalised odds"
+            wrong.setdefault("one-error-rate-compared" if is_half_met else cause, []).append(idea)
+    first, second = (_rates(*own) for own in counts)
+    compared = {name: [f"{first[name]:.3f}", f"{second[name]:.3f}"] for name in first}
     return Version(
         f"""
         {use} An audit counted its outcomes in two groups.
@@ -70,14 +102,15 @@ def which_fairness_holds(rng: Generator) -> Version:
 
         Which of these holds exactly?
         """,
-        Choice(
-            holds,
-            {
-                "fairness-criteria-confused": [idea for idea in ideas if idea != holds],
-                "counts-compared": "None of the other three options",
-            },
-        ),
-        f"Compare rates, and not counts. In both groups {because}, which is **{holds.lower()}**.",
+        Choice(holds, wrong),
+        f"""
+        Compare rates, and not counts.
+
+        {table({"Rate": groups, **compared})}
+
+        Demographic parity needs equal shares flagged, and predictive parity needs equal precision.
+        Equalised odds needs both equal FPRs and equal FNRs. So the answer is **{holds.lower()}**.
+        """,
     )
 
 

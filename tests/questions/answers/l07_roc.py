@@ -14,7 +14,13 @@ def auc_by_pairs(sheet):
 
 
 def what_an_auc_says(sheet):
-    return "outscores"
+    area, accuracy, precision = sheet.numbers
+    return (
+        f"outscores a random negative {area:.0%}",
+        f"outscores a random positive {1 - area:.0%}",
+        f"is right {accuracy:.0%}",
+        f"to be positive {precision:.0%}",
+    )
 
 
 def auc_of_decisions(sheet):

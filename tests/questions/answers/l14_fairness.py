@@ -17,7 +17,8 @@ def which_fairness_holds(sheet):
         "Equalised": lambda truth, flagged: [flagged[truth == y].mean() for y in (0, 1)],
         "Predictive": lambda truth, flagged: truth[flagged == 1].mean(),
     }
-    (holds,) = [name for name, rate in ideas.items() if np.allclose(*(rate(*g) for g in groups))]
+    met = [name for name, rate in ideas.items() if np.allclose(*(rate(*g) for g in groups))]
+    (holds,) = met or ["None"]
     return holds
 
 
