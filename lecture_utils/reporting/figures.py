@@ -1,6 +1,7 @@
 """The report's pictures. `plots` and `explorers` draw them all."""
 
 import base64
+import textwrap
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ class Picture:
     description: str
     draw: Callable[..., Any]
     size: tuple[float, float] = (5.6, 3.9)
+    narrow: "Picture | None" = None  # A phone shows this in place of a wide picture.
 
     def saved_as(self, kind: str) -> bytes:
         """The bytes of a "png" or "svg" file."""
@@ -111,7 +113,8 @@ def of_groups(evaluation: Evaluation) -> list[Picture]:
         table = groups.rename(index=_short_names(names), level="group")
         draw = partial(plots.group_rates, table, ("recall", "fpr", "precision"), title=title)
         description = f"Recall, false positive rate and precision by {by or 'group'}."
-        pictures.append(Picture(description, draw, (9, 1.6 + 0.55 * len(names))))
+        narrow = Picture(description, partial(_narrowly, draw), (4.4, 2 + 0.8 * len(names)))
+        pictures.append(Picture(description, draw, (9, 1.6 + 0.55 * len(names)), narrow))
     return pictures
 
 
@@ -128,6 +131,16 @@ def explorer(evaluation: Evaluation) -> Explorer:
             names=evaluation.class_names,
             curves=(),
         )
+
+
+def _narrowly(draw: Callable[..., Any], ax: Any) -> None:
+    """Draw a plot of named rows, with the names wrapped and the legend underneath."""
+    draw(ax=ax)
+    rows = [textwrap.fill(label.get_text(), 10) for label in ax.get_yticklabels()]
+    ax.set_yticks(ax.get_yticks(), rows)
+    ax.get_legend().remove()
+    for text in ax.figure.legend(loc="outside lower center").get_texts():
+        text.set_parse_math(False)
 
 
 def _scores(evaluation: Evaluation, models: list[Model]) -> Any:

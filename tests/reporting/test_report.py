@@ -1,3 +1,6 @@
+import base64
+import re
+
 import nbformat
 import numpy as np
 import pandas as pd
@@ -133,6 +136,19 @@ def test_the_page_stands_alone_and_keeps_names_as_text(browser, tmp_path):
     assert driver.numbers(page.locator(".lu-explorer"))["tp"] == np.sum(SCORE[TRUTH] >= 0.5)
     page.set_viewport_size({"width": 1000, "height": 800})
     assert Axe().run(page).response["violations"] == []
+
+
+@pytest.mark.parametrize(("media", "width"), [("screen", 390), ("screen", 700), ("print", 620)])
+def test_the_plot_of_groups_is_large_enough_to_read(browser, media, width):
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    page.emulate_media(media=media)
+    page.set_content(lu.report(TRUTH, SCORE, group=PATIENT % 3).html)
+    plot = page.get_by_alt_text("by group")
+    svg = base64.b64decode(plot.evaluate("one => one.currentSrc").partition(",")[2]).decode()
+    scale = plot.bounding_box()["width"] / float(re.search(r'viewBox="0 0 (\S+)', svg)[1])
+    smallest = min(map(float, re.findall(r"([\d.]+)px", svg)))
+    assert scale * smallest >= 10
+    assert plot.bounding_box()["height"] <= 400
 
 
 def test_it_shows_itself_in_a_notebook():
