@@ -137,7 +137,9 @@ def _at_tick_labels(ax: Axes, points: np.ndarray, are_bars: bool) -> np.ndarray:
         return points
     ticks = np.asarray(ax.get_xticks(), dtype=float)
     try:
-        written = np.array(ax.xaxis.get_major_formatter().format_ticks(list(ticks)), dtype=float)
+        labels = np.array(ax.xaxis.get_major_formatter().format_ticks(list(ticks)), dtype=str)
+        has_label = labels != ""  # On a line whose index is text, pandas adds blank ticks.
+        ticks, written = ticks[has_label], labels[has_label].astype(float)
         nearest = np.abs(points[:, :1] - ticks).argmin(axis=1)
     except ValueError:  # The labels are words, or there are none.
         return points

@@ -11,6 +11,7 @@ from lecture_utils.teaching.autograder import autograde
 from tests.exercises.runs import SEED, run_named
 
 AXES = ".set(xlabel='x', ylabel='y')"
+YEARLY = "by_year[['mean_probability', 'base_rate']]"
 TRAPEZOID = (
     "from sklearn import metrics\n"
     "area = metrics.auc(*metrics.precision_recall_curve(poor, {})[1::-1])\n"
@@ -53,6 +54,7 @@ FIRST_RELEASE = Path(__file__).with_name("12_uncertainty_worked_in_0.1.0.json")
             f"reliability_ax.bar(np.arange(0.05, 1, 0.1), happened, 0.1); reliability_ax{AXES}",
         ),
         ("15_capstone", "q3", "really_reported = 'c.'"),
+        ("18_after_deployment", "q3", YEARLY + f".rename(index=str).plot(ax=year_ax){AXES}"),
     ],
     ids=lambda text: text[:20],
 )
@@ -92,6 +94,18 @@ def test_right_numbers_in_another_form_earn_full_marks(exercise, question, answe
             "q6",
             f"curves.plot(ax=recall_ax); recall_ax.legend(['men', 'women']); recall_ax{AXES}",
             "legend",
+        ),
+        (
+            "18_after_deployment",
+            "q3",
+            YEARLY + f".reset_index(drop=True).plot(ax=year_ax){AXES}",
+            "not their places",
+        ),
+        (
+            "18_after_deployment",
+            "q3",
+            YEARLY + f".set_axis(list('1234')).plot(ax=year_ax){AXES}",
+            "not their places",
         ),
     ],
     ids=lambda text: text[:20].strip(),
