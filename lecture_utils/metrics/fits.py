@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 _LARGEST_STEP_LEFT = 0.05  # In the linear predictor. A finished fit has about 1e-8 left.
 _COUNT_FAMILIES = ("Binomial", "Poisson", "NegativeBinomial")
-_WITHOUT_LIKELIHOOD = ("GEE", "NominalGEE", "OrdinalGEE", "QuantReg", "RLM")
+_WITHOUT_LIKELIHOOD = ("GEE", "NominalGEE", "OrdinalGEE", "QuantReg", "RecursiveLS", "RLM")
 
 
 def compare_fits(fits: Mapping[str, Any]) -> "pd.DataFrame":
@@ -23,7 +23,7 @@ def compare_fits(fits: Mapping[str, Any]) -> "pd.DataFrame":
     import pandas as pd
 
     _require_comparable(fits)
-    log_likelihood = pd.Series({name: float(fit.llf) for name, fit in fits.items()})
+    log_likelihood = pd.Series({name: _log_likelihood(fit) for name, fit in fits.items()})
     k = pd.Series({name: _parameters(fit) for name, fit in fits.items()})
     n = _cases(next(iter(fits.values())))
 
@@ -40,6 +40,20 @@ def compare_fits(fits: Mapping[str, Any]) -> "pd.DataFrame":
         "weight": support / support.sum(),
     }
     return pd.DataFrame(columns).sort_values("AIC", kind="stable")
+
+
+def _log_likelihood(fit: Any) -> float:
+    """For most GLMs with a spread, statsmodels plugs in one that is not the likeliest."""
+    model = fit.model
+    if not (hasattr(model, "family") and _is_continuous(fit)) or model.scaletype == fit.scale:
+        return float(fit.llf)
+    from scipy.optimize import minimize_scalar
+
+    def misfit(log_ratio: float) -> float:
+        weights = model.var_weights, model.freq_weights
+        return -model.family.loglike(model.endog, fit.mu, *weights, fit.scale * np.exp(log_ratio))
+
+    return max(float(fit.llf), -float(minimize_scalar(misfit, bounds=(-5, 5)).fun))
 
 
 def _parameters(fit: Any) -> float:
@@ -115,6 +129,7 @@ def _require_likelihood(name: str, fit: Any) -> None:
             "Fit it again with .fit(reml=False)."
         )
     is_quasi = hasattr(fit.model, "family") and not _is_continuous(fit) and fit.scale != 1
+    is_quasi = is_quasi or getattr(getattr(fit.model, "family", None), "eql", False)
     is_penalised = hasattr(fit, "nnz_params")
     if is_quasi or is_penalised or type(fit.model).__name__ in _WITHOUT_LIKELIHOOD:
         raise ValueError(f"{name!r} was not fitted by maximum likelihood, so it has no AIC.")

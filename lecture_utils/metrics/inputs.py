@@ -36,12 +36,11 @@ def read_scores(
     y_true: ArrayLike, pos_label: Hashable, weights: ArrayLike | None, **scores: ArrayLike
 ) -> tuple[Flags, list[NDArray[Any]], Weights]:
     """Which rows are positive, each model's scores, and the weights."""
-    as_given = list(scores.values())
     scores = {name: ranks_of_categories(_given(values), name) for name, values in scores.items()}
     columns = aligned_columns(y_true=_given(y_true), **scores, weights=weights)
     numbers = [finite_numbers(columns[name], name) for name in scores]
     (truth,) = _positive_rows({"y_true": columns["y_true"]}, pos_label, scores=numbers[0])
-    require_the_positive_column(as_given[0], truth)
+    require_the_positive_column(numbers[0], truth)
     if pos_label is not None:
         for name in scores:
             _reject_backward_labels(name, columns[name], columns["y_true"], truth)

@@ -20,7 +20,8 @@ def ratio(top: Any, bottom: Any) -> Any:
     return result if np.ndim(result) else float(result)
 
 
-@dataclass(frozen=True, eq=False)
+# The counts must be named, since libraries and books list them in different orders.
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Rates(Generic[Count]):
     """The four counts, and everything that follows from them."""
 

@@ -9,17 +9,19 @@ import inspect
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 _ROWS_ASKED = 50
 _NEEDED = {"estimator", "response_method", "X", "y_true", "y_pred"}
 
 
-def require_the_positive_column(y_score: ArrayLike, truth: NDArray[np.bool_]) -> None:
+def require_the_positive_column(scores: NDArray[Any], truth: NDArray[np.bool_]) -> None:
     """Refuse a scorer's scores if they are for the class that `truth` counts as negative."""
-    call = _scorer_that_made(y_score)
+    call = _calling_scorer()
     classes = np.asarray(getattr(call.get("estimator"), "classes_", [])).tolist()
     if len(classes) != 2 or call["response_method"].__name__ == "predict":
+        return
+    if not _rank_alike(scores, np.ravel(call["y_pred"])):  # The user has turned them round.
         return
     from sklearn.utils import _safe_indexing  # Public, whatever its name suggests.
 
@@ -29,7 +31,7 @@ def require_the_positive_column(y_score: ArrayLike, truth: NDArray[np.bool_]) ->
         first_rows = call["X"]
     output = np.asarray(call["response_method"](first_rows))[:_ROWS_ASKED]
     columns = output.T if output.ndim == 2 else [-output, output]
-    given = np.ravel(y_score)[:_ROWS_ASKED]
+    given = np.ravel(call["y_pred"])[:_ROWS_ASKED]
     matches = [np.allclose(given, column) for column in columns]
     if matches not in ([True, False], [False, True]):
         return
@@ -42,11 +44,19 @@ def require_the_positive_column(y_score: ArrayLike, truth: NDArray[np.bool_]) ->
         )
 
 
-def _scorer_that_made(y_score: ArrayLike) -> dict[str, Any]:
-    """The variables of the scorer's call, or nothing if these scores did not come from one."""
+def _rank_alike(scores: NDArray[Any], originals: NDArray[Any]) -> bool:
+    """Whether the scores are the originals, perhaps rounded or on another scale."""
+    if len(scores) != len(originals):
+        return False
+    in_order = scores[originals.argsort()]
+    return bool(np.all(in_order[1:] >= in_order[:-1]) and in_order[-1] > in_order[0])
+
+
+def _calling_scorer() -> dict[str, Any]:
+    """The variables of the scorer that is calling us, or nothing if none is."""
     frame = inspect.currentframe()
     while frame := frame and frame.f_back:
         if frame.f_globals.get("__name__") == "sklearn.metrics._scorer":
             call = dict(frame.f_locals)
-            return call if call.keys() >= _NEEDED and call["y_pred"] is y_score else {}
+            return call if call.keys() >= _NEEDED else {}
     return {}

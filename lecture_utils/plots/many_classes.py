@@ -23,6 +23,8 @@ def one_against_rest(
     """Colour each count by the outcome that it is when one class is positive. Rows are truth."""
     if list(matrix.index) != list(matrix.columns):
         raise ValueError("The rows and columns must list the same classes, in the same order.")
+    if _ends_with_totals(matrix):
+        matrix = matrix.iloc[:-1, :-1]
     if pos_label not in matrix.index:
         raise ValueError(f"pos_label must be one of {matrix.index.tolist()}, not {pos_label!r}.")
     if len(matrix) > _MOST_CLASSES:
@@ -58,3 +60,9 @@ def one_against_rest(
     style.legend_beside(ax, handles=key)
     xlabel, ylabel = matrix.columns.name or "Prediction", matrix.index.name or "Truth"
     return style.label_axes(ax, title, str(xlabel), str(ylabel))
+
+
+def _ends_with_totals(matrix: pd.DataFrame) -> bool:
+    """`pd.crosstab(..., margins=True)` adds a row and a column that are not a class."""
+    counts, last = matrix.to_numpy(), str(matrix.index[-1]).casefold()
+    return last in ("all", "total", "sum") and np.allclose(counts[:-1].sum(axis=0), counts[-1])

@@ -3,6 +3,7 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from pytest import approx
+from scipy.stats import gamma
 
 import lecture_utils as lu
 from lecture_utils import datasets
@@ -22,6 +23,28 @@ def test_least_squares_agrees_with_statsmodels():
     fit = smf.ols("num_char ~ line_breaks + number", EMAILS).fit()
     row = lu.compare_fits({"fit": fit}).loc["fit"]
     assert row[["k", "AIC", "BIC", "weight"]].tolist() == approx([4, fit.aic, fit.bic, 1])
+
+
+def test_a_link_that_changes_no_fitted_value_changes_no_aic():
+    rows, families = EMAILS[:30], sm.families
+    logged = smf.glm("num_char ~ number", rows, family=families.Gaussian(families.links.Log()))
+    table = lu.compare_fits({"log": logged.fit(), "ols": smf.ols("num_char ~ number", rows).fit()})
+    assert table["delta"].tolist() == approx([0, 0], abs=1e-5)
+
+
+def test_a_gamma_fit_has_scipys_greatest_likelihood():
+    sizes = EMAILS["num_char"][:30]
+    family = sm.families.Gamma(sm.families.links.Log())
+    row = lu.compare_fits({"gamma": sm.GLM(sizes, np.ones(30), family=family).fit()}).iloc[0]
+    assert row["log_likelihood"] == approx(gamma.logpdf(sizes, *gamma.fit(sizes, floc=0)).sum())
+
+
+def test_likelihoods_of_other_kinds_are_refused():
+    sizes, ones = EMAILS["num_char"][:30], np.ones(30)
+    quasi = sm.GLM(sizes, ones, family=sm.families.Tweedie(var_power=1.5, eql=True))
+    for model in (quasi, sm.RecursiveLS(sizes, ones)):
+        with pytest.raises(ValueError, match="not fitted by maximum likelihood"):
+            lu.compare_fits({"fit": model.fit()})
 
 
 def test_the_same_model_ties_with_itself_as_a_glm_on_shuffled_rows():

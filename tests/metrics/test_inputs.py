@@ -117,6 +117,7 @@ def test_bad_rows(metric, truth, scores, message):
         (lambda: lu.partial_auc(TRUTH, SCORES, 0), ValueError, "max_fpr"),
         (lambda: lu.auc_interval(TRUTH, SCORES, 95), ValueError, "such as 0.95"),
         (lambda: lu.rates_by_group([0, 1], [1, 2], ["a", None], 1), ValueError, "missing in 1"),
+        (lambda: lu.Confusion(*np.eye(2).ravel()), TypeError, "positional"),
         (lambda: lu.Confusion(tp=-1, fp=0, fn=0, tn=0), ValueError, "0 or more"),
     ],
 )

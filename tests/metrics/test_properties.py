@@ -115,7 +115,8 @@ def test_the_fast_code_gives_what_the_definitions_give(sample, kind):
     assert lu.roc_auc(truth, scores) == approx(definitions.roc_auc(*plain))
     assert lu.average_precision(truth, scores) == approx(definitions.average_precision(*plain))
     sweep = lu.threshold_sweep(truth, scores)
-    matrices = map(lu.Confusion, sweep.tp, sweep.fp, sweep.fn, sweep.tn)
+    counts = zip(sweep.tp, sweep.fp, sweep.fn, sweep.tn, strict=True)
+    matrices = (lu.Confusion(tp=tp, fp=fp, fn=fn, tn=tn) for tp, fp, fn, tn in counts)
     expected = definitions.threshold_sweep(*plain)
     assert list(zip(sweep.thresholds, matrices, strict=True)) == list(expected.items())
     if 1 < truth.sum() < len(truth) - 1:
@@ -151,8 +152,9 @@ def test_a_floor_on_precision():
 
 
 def test_huge_counts_do_not_overflow():
-    big = lu.Confusion(*np.array([3, 1, 2, 4]) * 10**10)
-    small = lu.Confusion(3, 1, 2, 4)
+    counts = {"tp": 3, "fp": 1, "fn": 2, "tn": 4}
+    big = lu.Confusion(**{name: np.int64(count) * 10**10 for name, count in counts.items()})
+    small = lu.Confusion(**counts)
     assert (big.mcc, big.kappa) == approx((small.mcc, small.kappa))
 
 

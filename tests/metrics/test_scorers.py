@@ -59,6 +59,7 @@ def test_cross_validation_and_searches():
     "metric",
     [
         lambda y, s: lu.roc_auc(y, s, pos_label="ill"),
+        lambda y, s: lu.roc_auc(y, pd.Series(s).round(3), pos_label="ill"),
         lambda y, s: lu.average_precision(y == "ill", s),
         lambda y, s: lu.confusion_at(y, s, 0.3, pos_label="ill").recall,
     ],

@@ -95,7 +95,7 @@ def test_icon_array_has_an_icon_per_case_and_outlines_the_rest():
 
 def test_too_many_icons_are_refused():
     with pytest.raises(ValueError, match="cases_per_icon"):
-        plots.icon_array(lu.Confusion(10**6, 0, 0, 0))
+        plots.icon_array(lu.Confusion(tp=10**6, fp=0, fn=0, tn=0))
 
 
 def test_roc_curves():

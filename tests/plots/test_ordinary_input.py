@@ -33,6 +33,12 @@ def test_too_many_classes_or_groups_are_refused():
         plots.group_rates(lu.rates_by_group(TRUTH, RISK, RISK, 0.5))
 
 
+def test_a_crosstabs_totals_are_not_a_class():
+    matrix = pd.crosstab(pd.Series(list("aabbccc")), pd.Series(list("abbaccb")), margins=True)
+    key = plots.one_against_rest(matrix, "a").get_legend().get_texts()
+    assert [text.get_text().rpartition(" ")[2] for text in key] == ["1", "1", "1", "4"]
+
+
 def test_intervals_draws_a_comparison():
     gap = lu.compare_aucs(TRUTH, RISK, RISK.round(1))
     for given in (gap, {"rounding": gap}):

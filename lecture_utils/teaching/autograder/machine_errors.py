@@ -22,6 +22,7 @@ _CAUSES = [
     r"InvalidParameterError|ChainedAssignmentError",
     r"TypeError: Invalid value .* for dtype|ValueError: .*\bread-only",
     r"TypeError: .*unexpected keyword argument|ValueError: Invalid frequency",
+    r"TypeError: Confusion.* positional",
     r"AttributeError: '(DataFrame|Series)' .* '(append|applymap|iteritems|ix|mad|ravel|swapaxes)'",
 ]
 # pandas 2 takes `rates[0]` for the first entry of a Series with text labels, and `Out[7]` depends
