@@ -61,11 +61,12 @@ def test_maths_is_typeset_but_not_money_and_carries_no_html(marker):
     marker.grade()
     for name in ("written.html", "feedback/s.html"):
         page = BeautifulSoup(marker.page(name), "html.parser")
-        assert {formula.text for formula in page("math")} == {"k", "p3", "mine"}
+        assert {formula.text for formula in page("math")} == {"k", "p3"}
+        assert tex in page.text  # Typeset, it would lose the student's <i>.
         assert page.select("math msup")
         assert "worth $5 or $10? $x^$" in page.text
         assert not page("i")
-    assert tex in page.text  # As a message, it stays text.
+    assert page.text.count(tex) > 1  # As a message, it stays text too.
 
 
 def test_pages_keep_text_as_text_and_fit_a_phone(marker, browser):

@@ -60,7 +60,7 @@ def test_the_upload_has_only_the_rows_that_we_fill(desk, column):
     assert "not in upload.csv:\n  gone_16" in desk.notices
 
 
-@pytest.mark.parametrize("there", ["6.50", "0", "B+"])
+@pytest.mark.parametrize("there", ["6.50", "0.00", "B+"])
 def test_a_grade_set_in_canvas_is_replaced_only_on_request(desk, there):
     assert sent_for_ann(desk, "", 0.434) == ["8.68"]
     for _ in range(2):
@@ -107,6 +107,27 @@ def test_a_correction_that_a_new_export_does_not_show_is_not_sent_again(desk):
     for _ in range(2):
         assert filled(desk, "10.00", "6.00", lower) == []
         assert "leeann_11: 10.00 there, 8.00 here" in desk.notices
+
+
+def test_a_raise_is_sent_until_it_shows(desk):
+    filled(desk, "", "")
+    higher = {"leeann_11": 1, "oneilbo_12": 0.25}
+    assert filled(desk, "10.00", "5.00", higher) == ["20.00", "5.00"]
+    assert filled(desk, "10.00", "6.00", higher) == ["20.00"]
+
+
+def test_an_old_export_does_not_undo_what_a_newer_one_showed(desk):
+    filled(desk, "", "")
+    assert filled(desk, "0", "EX") == []
+    for _ in range(2):
+        assert filled(desk, "", "") == []
+        assert "leeann_11: 0.00 there, 10.00 here" in desk.notices
+
+
+def test_a_grade_is_seen_to_be_cleared_when_none_of_ours_is_left(desk):
+    filled(desk, "", "")
+    filled(desk, "10.00", "5.00")
+    assert filled(desk, "7.00", "") == []
 
 
 def test_our_own_grade_is_replaced_whichever_upload_was_imported(desk):

@@ -1,7 +1,6 @@
 """Write everything that comes out of the gradebook into the assignment's output folder."""
 
 import os
-from dataclasses import asdict
 from pathlib import Path
 
 from lecture_utils.teaching import lms
@@ -13,7 +12,7 @@ from lecture_utils.teaching.feedback.to_do import to_do
 from lecture_utils.teaching.files import write_file
 from lecture_utils.teaching.gradebook.grades import Grade, read_grades
 from lecture_utils.teaching.gradebook.lateness import read_deadline
-from lecture_utils.teaching.gradebook.lms_grades import compare_with_export
+from lecture_utils.teaching.gradebook.lms_grades import upload_for
 from lecture_utils.teaching.gradebook.outline import Outline, read_outline
 from lecture_utils.teaching.gradebook.store import Store
 from lecture_utils.teaching.gradebook.students import file_stems, read_students
@@ -54,8 +53,7 @@ def _write_upload(
         replace_table(store, path, None)
         removed = "upload.csv was removed, as it may be out of date. A fresh export remakes it."
         return [removed] if existed and not path.exists() else []
-    upload = compare_with_export(store, grades, export, overwrite)
-    store.save_settings(sent=asdict(upload.sent), column=export.column)
+    upload = upload_for(store, grades, export, overwrite)
     replace_table(store, path, upload.table)
     return upload.notices
 

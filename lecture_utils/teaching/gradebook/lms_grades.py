@@ -1,5 +1,6 @@
 """Find an assignment in an LMS's export, and remember what someone has set there by hand."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 from lecture_utils.teaching import lms
@@ -40,20 +41,23 @@ def columns_of_others(course: Course, assignment: Assignment) -> list[str]:
     return list(filter(None, taken))
 
 
-def compare_with_export(
-    store: Store, grades: list[Grade], export: lms.Export, overwrite: bool = False
+def read_sent(store: Store) -> lms.Sent:
+    """What our uploads have held, and what the exports have shown."""
+    return lms.Sent(**store.setting("sent", {}))
+
+
+def upload_for(
+    store: Store, grades: list[Grade], export: lms.Export, overwrite: bool
 ) -> lms.Upload:
     """The upload that this export calls for. The grades that it leaves alone count in the term."""
-    upload = lms.fill_upload(
-        export,
-        {grade.name: grade.student.person for grade in grades},
-        {each.name: each.total / each.max_total for each in grades if each.total is not None},
-        lms.Sent(**store.setting("sent", {})),
-        overwrite,
-    )
-    latest = store.setting("set_in_lms", {}) | upload.set_there
-    store.save_settings(set_in_lms={name: it for name, it in latest.items() if it is not None})
+    shares = {each.name: each.total / each.max_total for each in grades if each.total is not None}
+    upload = lms.fill_upload(export, _people(grades), shares, read_sent(store), overwrite)
+    store.save_settings(sent=asdict(upload.sent), column=export.column)
     return upload
+
+
+def _people(grades: list[Grade]) -> dict[str, lms.Person]:
+    return {grade.name: grade.student.person for grade in grades}
 
 
 def compare_term_with_export(course: Course, path: Path) -> list[str]:
@@ -72,7 +76,8 @@ def compare_term_with_export(course: Course, path: Path) -> list[str]:
                 continue
             if not all(lasting_id(listed.person) for listed in export.listed):
                 raise CourseError(f"{path} is one assignment's. Give it to `course grade`.")
-            compare_with_export(store, read_grades(store), export)
+            seen = lms.changes_in(export, _people(read_grades(store)), read_sent(store))
+            store.save_settings(sent=asdict(seen))
             compared += 1
     if unread and not compared:
         raise unread[0][1]

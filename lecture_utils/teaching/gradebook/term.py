@@ -7,6 +7,7 @@ from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.gradebook.allowances import Allowance, read_allowances
 from lecture_utils.teaching.gradebook.grades import read_grades
 from lecture_utils.teaching.gradebook.lateness import Deadline
+from lecture_utils.teaching.gradebook.lms_grades import read_sent
 from lecture_utils.teaching.gradebook.members import Member, join_classes, members_called
 from lecture_utils.teaching.gradebook.outline import Outline, read_outline
 from lecture_utils.teaching.gradebook.store import open_store, store_path
@@ -51,7 +52,7 @@ def read_term(course: Course) -> Term:
                 deadline = Deadline(assignment.due, assignment.late)
                 grades[name] = {each.name: each for each in read_grades(store, deadline=deadline)}
                 allowances[name] = read_allowances(store)
-                set_in_lms[name] = store.setting("set_in_lms", {})
+                set_in_lms[name] = read_sent(store).set_there
 
     members = join_classes({name: list(students.values()) for name, students in classes.items()})
     for name in classes:

@@ -10,7 +10,7 @@ from lecture_utils.teaching.lms.feedback_zip import Feedback, write_feedback_zip
 from lecture_utils.teaching.lms.people import Person
 from lecture_utils.teaching.lms.sent import Sent
 from lecture_utils.teaching.lms.systems import read_export
-from lecture_utils.teaching.lms.upload import Upload, fill_upload
+from lecture_utils.teaching.lms.upload import Upload, changes_in, fill_upload
 from lecture_utils.teaching.lms.whose_work import Enrolment, open_class
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "Sent",
     "Submission",
     "Upload",
+    "changes_in",
     "choose_notebook",
     "fill_upload",
     "open_class",

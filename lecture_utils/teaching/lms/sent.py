@@ -11,7 +11,9 @@ class Sent:
 
     imported: dict[str, float] = field(default_factory=dict)
     waiting: list[dict[str, float]] = field(default_factory=list)  # What each later upload changed.
-    export: str = ""  # A hash of the last export.
+    exports: list[str] = field(default_factory=list)  # A hash of each one seen, the newest last.
+    # What someone has set in the LMS: a share of full marks, "excused" or "cleared".
+    set_there: dict[str, float | str] = field(default_factory=dict)
 
     def explains(self, name: str, points: float | None) -> bool:
         """Whether the LMS could hold this, or with None nothing, if only we had changed it."""
@@ -21,6 +23,7 @@ class Sent:
     def after_export(self, export: str, points: Mapping[str, float | None]) -> Self:
         """An upload has been imported if the export shows at least half of what it changed."""
         imported, waiting = dict(self.imported), list(self.waiting)
+        is_new = export not in self.exports
         unmoved = {name for name, it in self.imported.items() if it == points.get(name)}
         for count, changes in enumerate(self.waiting, start=1):
             news = {name: it for name, it in changes.items() if it != self.imported.get(name)}
@@ -30,13 +33,16 @@ class Sent:
                     imported |= earlier
                 waiting = self.waiting[count:]
             imported |= shown
-            if export != self.export:
-                # If a correction does not show in a new export, someone may have undone it.
-                imported |= {name: news[name] for name in news.keys() & unmoved}
-        return type(self)(imported, waiting, export)
+            if is_new:  # If a lower grade does not show, it may have been undone on appeal.
+                lower = [name for name in news.keys() & unmoved if news[name] < self.imported[name]]
+                imported |= {name: news[name] for name in lower}
+        exports = [*self.exports, export] if is_new else self.exports
+        return replace(self, imported=imported, waiting=waiting, exports=exports)
 
     def after_upload(self, grades: Mapping[str, float]) -> Self:
         """Add an upload that the marker may or may not import."""
         latest = {name: it for each in [self.imported, *self.waiting] for name, it in each.items()}
         changes = {name: it for name, it in grades.items() if it != latest.get(name)}
-        return replace(self, waiting=[*self.waiting, changes]) if changes else self
+        waiting = [*self.waiting, changes] if changes else self.waiting
+        standing = {name: it for name, it in self.set_there.items() if name not in grades}
+        return replace(self, waiting=waiting, set_there=standing)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from lecture_utils.teaching.hashing import fingerprint
-from lecture_utils.teaching.lms.exports import Export, parse_points
+from lecture_utils.teaching.lms.exports import Export, Listed, parse_points
 from lecture_utils.teaching.lms.people import Person
 from lecture_utils.teaching.lms.sent import Sent
 from lecture_utils.teaching.messages import listing
@@ -22,9 +22,25 @@ class Upload:
     table: Table
     notices: list[str]
     sent: Sent
-    # For each student in the export, what someone set in the LMS that this upload leaves standing:
-    # a share of full marks, "excused", "cleared", or None if there is no such thing.
-    set_there: dict[str, float | str | None]
+
+
+def changes_in(export: Export, people: Mapping[str, Person], before: Sent) -> Sent:
+    """What this export shows of our uploads, and of what people have set in the LMS."""
+    rows, version = _rows(export, people), fingerprint([each.row for each in export.listed])
+    points = {name: _points(listed.grade, export) for name, listed in rows.items()}
+    sent = before.after_export(version, points)
+    # An export that is given again after a newer one cannot take back what the newer one showed.
+    is_old = version != sent.exports[-1]
+    has_ours = any(it is not None and sent.explains(name, it) for name, it in points.items())
+    set_there = {name: it for name, it in before.set_there.items() if is_old or name not in rows}
+    for name, there in points.items():
+        if rows[name].grade.casefold() in _EXCUSED:
+            set_there.setdefault(name, "excused")
+        elif there is not None and not sent.explains(name, there):
+            set_there.setdefault(name, there / export.out_of)
+        elif not rows[name].grade and not sent.explains(name, None) and (has_ours or not is_old):
+            set_there.setdefault(name, "cleared")
+    return replace(sent, set_there=set_there)
 
 
 def fill_upload(
@@ -38,38 +54,23 @@ def fill_upload(
 
     An LMS may take an empty cell for an order to delete the grade.
     """
-    names = {person.lms_id: name for name, person in people.items()}
-    known = {names[it.person.lms_id]: it for it in export.listed if it.person.lms_id in names}
-    points = {name: _points(it.grade, export) for name, it in known.items()}
-    sent = before.after_export(fingerprint([each.row for each in export.listed]), points)
-    # An export with no grade of ours is an old one, or the assignment has been made anew.
-    has_ours = any(it is not None and sent.explains(name, it) for name, it in points.items())
-
-    grades: dict[str, float] = {}
-    set_there: dict[str, float | str | None] = {}
-    changed, set_in_lms = [], []
+    known, sent = _rows(export, people), changes_in(export, people, before)
+    grades, changed, set_in_lms = {}, [], []
     for name, listed in known.items():
-        there = points[name]
-        if listed.grade.casefold() in _EXCUSED:
-            set_there[name] = "excused"
-            continue
-        if listed.grade:
-            is_theirs = there is None or not sent.explains(name, there)
-            set_there[name] = there / export.out_of if is_theirs and there is not None else None
-        else:
-            is_theirs = has_ours and not sent.explains(name, None)
-            set_there[name] = "cleared" if is_theirs else None
-        if name not in shares:
+        theirs, there = sent.set_there.get(name), _points(listed.grade, export)
+        if name not in shares or theirs == "excused":
             continue
         grade = round(shares[name] * export.out_of, 2)
-        both = f"{name}: {listed.grade or 'cleared'} there, {grade:.2f} here"
-        if is_theirs and there != grade:
-            set_in_lms.append(both)
+        held = f"{theirs * export.out_of:.2f}" if isinstance(theirs, float) else theirs
+        if held is None and there is None:  # The cell is empty, or holds a grade such as B+.
+            held = listed.grade or None
+        if held not in (None, f"{grade:.2f}"):
+            set_in_lms.append(f"{name}: {held} there, {grade:.2f} here")
             if not overwrite:
                 continue
         elif there not in (None, grade):
-            changed.append(both)
-        set_there[name], grades[name] = None, grade
+            changed.append(f"{name}: {listed.grade} there, {grade:.2f} here")
+        grades[name] = grade
 
     in_export = {listed.person.lms_id for listed in export.listed}
     lists = {
@@ -86,7 +87,12 @@ def fill_upload(
     ]
     rows = [known[name].row | {export.column: f"{grade:.2f}"} for name, grade in grades.items()]
     table = replace(export.blank_upload, rows=[*export.blank_upload.rows, *rows])
-    return Upload(table, notices, sent.after_upload(grades), set_there)
+    return Upload(table, notices, sent.after_upload(grades))
+
+
+def _rows(export: Export, people: Mapping[str, Person]) -> dict[str, Listed]:
+    names = {person.lms_id: name for name, person in people.items()}
+    return {names[it.person.lms_id]: it for it in export.listed if it.person.lms_id in names}
 
 
 def _points(cell: str, export: Export) -> float | None:
