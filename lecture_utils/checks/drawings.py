@@ -41,7 +41,10 @@ def read_drawing(answer: Any) -> dict[str, Any]:
         series.append((["point", *dots[0]], (None, dots)))  # A curve, drawn one point at a time.
     series += [(bars, (group[0], _tops(group))) for group in groups]
     series.append((bars, (None, [top for group in groups for top in _tops(group)])))
-    labels = {"x": ax.get_xlabel().strip(), "y": ax.get_ylabel().strip()}
+    labels = {
+        "x": (ax.get_xlabel() or ax.figure.get_supxlabel()).strip(),
+        "y": (ax.get_ylabel() or ax.figure.get_supylabel()).strip(),
+    }
     return {
         "drawn": to_plain([shape for shape in [*shapes, bars, *grids] if len(shape) > 1]),
         "series": _describe(ax, series),

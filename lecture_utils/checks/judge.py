@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from lecture_utils.checks.explanations import explain, look_too_at
 from lecture_utils.checks.fingerprints import Fingerprint, Match
 from lecture_utils.checks.keys import EDGE_CASE, Key, Mistake
-from lecture_utils.checks.legends import are_swapped
+from lecture_utils.checks.legends import are_axes_swapped, are_swapped
 from lecture_utils.checks.observe import Observation
 from lecture_utils.checks.readings import Readings
 
@@ -57,7 +57,7 @@ def blemish(key: Key, observation: Observation) -> str | None:
     drawing = observation["answer"]
     if unlabelled := [axis for axis in key.axis_labels if axis not in drawing["labelled"]]:
         return f"Now label the {' and the '.join(unlabelled)} axis."
-    if are_swapped(dict(zip("xy", drawing["axis_labels"], strict=True)), key.axis_words, both=True):
+    if are_axes_swapped(drawing["axis_labels"], key.axis_words):
         return "The labels of the two axes have changed places."
     return None
 

@@ -3,6 +3,7 @@
 import re
 
 _SHORTEST_ABBREVIATION = 3
+_FILLERS = {"a", "in", "of", "on", "that", "the", "to", "with"}
 
 
 def words_of(label: str) -> list[str]:
@@ -11,7 +12,7 @@ def words_of(label: str) -> list[str]:
     >>> words_of("False positive rate")
     ['false', 'fpr', 'positive', 'rate']
     """
-    words = re.findall(r"[^\W_]+", label.casefold())
+    words = _split(label)
     initials = "".join(word[0] for word in words)
     return sorted({*words, initials} if len(initials) >= _SHORTEST_ABBREVIATION else set(words))
 
@@ -34,6 +35,29 @@ def are_swapped(labels: dict[str, str], known: dict[str, list[str]], both: bool 
             misplaced.append(label)
     # One phrase may mention another thing for good reason. Two do not, and nor does a lone word.
     return len(misplaced) > 1 or (not both and any(len(words_of(m)) == 1 for m in misplaced))
+
+
+def are_axes_swapped(labels: list[str], known: dict[str, list[str]]) -> bool:
+    """Two axes often speak of the same thing, so most of the words must be the other axis's.
+
+    >>> known = {"x": ["false", "positive", "rate"], "y": ["true", "positive", "rate"]}
+    >>> are_axes_swapped(["True positive rate (recall)", "False positive rate"], known)
+    True
+    >>> are_axes_swapped(["1 - true negative rate", "1 - false negative rate"], known)
+    False
+    """
+    if not are_swapped(dict(zip("xy", labels, strict=True)), known, both=True):
+        return False
+    are_the_others = [
+        any(_alike(word, theirs) for theirs in known[other])
+        for label, other in zip(labels, "yx", strict=True)
+        for word in set(_split(label)) - _FILLERS
+    ]
+    return 3 * sum(are_the_others) >= 2 * len(are_the_others)
+
+
+def _split(label: str) -> list[str]:
+    return re.findall(r"[^\W_]+", label.casefold())
 
 
 def _named_by(word: str, known: dict[str, list[str]]) -> str | None:

@@ -128,6 +128,19 @@ def test_swapped_axis_labels_do_not_pass():
     assert (found.credit, "changed places" in found.message) == (0.75, True)
 
 
+@pytest.mark.parametrize(
+    "labelling",
+    [
+        "ax.set(xlabel='Forecast chance of high income', ylabel='Empirical probability')",
+        "ax.set(xlabel='P(high income)', ylabel='Mean outcome')",
+        "ax.figure.supxlabel('Said'); ax.figure.supylabel('Happened')",
+    ],
+)
+def test_right_axis_labels_in_a_students_own_words_pass(labelling):
+    ours = "; ax.set(xlabel='Mean probability', ylabel='Share with a high income')"
+    assert verdict((CURVE[0] + ours, CURVE[1]), f"{CURVE[0]}; {labelling}").credit == 1
+
+
 def test_a_function_must_leave_its_arguments_alone_if_the_solution_does():
     careful, careless = "f = lambda v: (v - 1).sum()", "def f(v):\n    v -= 1\n    return v.sum()"
     found = verdict((careful, CALLS), careless)
