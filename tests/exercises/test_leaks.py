@@ -1,5 +1,7 @@
 """An answer that is left outside its markers stops the edition, but never the grading."""
 
+from textwrap import indent
+
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
@@ -31,7 +33,10 @@ def with_cell(folder, cell):
         new_markdown_cell(MODEL),
         new_markdown_cell("It is b.", metadata={"tags": ["remove-cell"]}),
         new_markdown_cell("It is b.", metadata={"nbgrader": {"solution": True}}),
+        new_markdown_cell("- quotes a rate (1 point)"),
         new_code_cell("assert fpr == 0.125"),
+        new_code_cell("assert fpr is ... or round(fpr, 3) == 0.125"),
+        new_code_cell("np.testing.assert_allclose(fpr, 0.125)"),
         new_code_cell(f"# {ANSWERS['q1']}"),
         new_code_cell("# %%question\n# value('fpr')"),
         new_code_cell("negatives = 150  # SOLUTION"),
@@ -51,6 +56,51 @@ def test_an_answer_outside_its_markers_is_refused(tmp_path, cell):
 )
 def test_ordinary_cells_pass(tmp_path, cell):
     assert require_no_leaks(with_cell(tmp_path, cell)) is None
+
+
+def hidden(code):
+    return f"### BEGIN SOLUTION\n{code}\n### END SOLUTION"
+
+
+@pytest.mark.parametrize(
+    ("answer", "copy"),
+    [
+        (hidden("fpr, tnr = 20 / 160, 140 / 160"), "fpr, tnr = 20 / 160, 140 / 160"),
+        (hidden("fpr = round(\n    20 / 160, 3\n)"), "fpr = round(20 / 160, 3)"),
+        (hidden("fpr = 20 / 160  # Over the negatives."), "fpr = 20 / 160"),
+        (
+            "def fpr(fp, n):\n" + indent(hidden("return fp / n"), "    "),
+            "def f():\n  return fp / n",
+        ),
+    ],
+)
+def test_a_copy_of_any_kind_of_answer_is_refused(tmp_path, answer, copy):
+    notebook = solution_notebook()
+    next(c for c in notebook.cells if ANSWERS["q1"] in c.source).source = answer
+    notebook.cells.append(new_code_cell(copy))
+    with pytest.raises(CourseError, match="repeats the code that sets `fpr`"):
+        require_no_leaks(load_exercise(write_homework(tmp_path, notebook)))
+
+
+@pytest.mark.parametrize(
+    ("place", "added", "message"),
+    [
+        (-2, f"\n\nIt is too risky:\n\n{hidden('More.')}", "between two parts"),
+        (-3, "\n\n**Answer:** Not yet.", "Answer:"),
+        (1, f"\n{hidden('### FILE: key.csv')}", "would get key.csv"),
+    ],
+)
+def test_other_slips_near_the_markers_are_refused(tmp_path, place, added, message):
+    notebook = solution_notebook()
+    notebook.cells[place].source += added
+    (tmp_path / "key.csv").touch()
+    with pytest.raises(CourseError, match=message):
+        require_no_leaks(load_exercise(write_homework(tmp_path, notebook)))
+
+
+def test_a_stray_backtick_does_not_keep_a_comment():
+    cell = new_markdown_cell("Don`t rush.\n\n<!-- Say no. -->\n\nUse `fpr`.", attachments={})
+    assert "Say no" not in public_prose(cell.source, cell, "a").source
 
 
 def with_text_above_the_model_answer(folder, text, has_prompt=True):

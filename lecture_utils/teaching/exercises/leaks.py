@@ -1,14 +1,20 @@
 """Find an answer that stands outside its markers, where students would get it."""
 
+import ast
 import re
+import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 
 from nbformat import NotebookNode
 
+from lecture_utils.checks.syntax import parse_code
+from lecture_utils.teaching.autograder.statements import names_written
 from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.exercises.edition import edition_cells
 from lecture_utils.teaching.exercises.quoting import quotes_a_model_answer
 from lecture_utils.teaching.exercises.solution import (
+    DATA_FILE,
     HEADING,
     SOLUTION_BLOCK,
     AutogradedQuestion,
@@ -24,17 +30,27 @@ _PRIVATE_TITLE = (
 _FOR_THE_MARKER = re.compile(
     rf"^(#+ |\*\*|__|.*<summary>(<\w+>)?)[ *_]*{_PRIVATE_TITLE}[*_]*( *[:.<]|$).*", re.I | re.M
 )
-_RUBRIC_LINE = re.compile(r"^ *[-*+] +[*_]*[\d.]+ (point|mark)s?\b.*", re.MULTILINE)
+_LABELLED_ANSWER = re.compile(r"^(\*\*|__)Answer(:\1|\1:) +\w.*", re.IGNORECASE | re.MULTILINE)
+_RUBRIC_LINE = re.compile(
+    r"^ *[-*+] +([*_]*[\d.]+ (point|mark)s?\b.*|.*\([\d.]+ (point|mark)s?\)[*_.]*$)", re.MULTILINE
+)
 # Our checks, commented out, and Otter's way to hide a line.
 _MEANT_TO_BE_HIDDEN = re.compile(r"^[ #]+(%%question|### (WRONG|RIGHT))\b.*|.*# SOLUTION\b.*", re.M)
 _HIDING_TAG = re.compile(r"solution|answer|remove[-_]cell|instructor([-_]only)?", re.IGNORECASE)
 # A picture to look at, a question, or words that lead in to the student's answer.
 _ADDS_TO_A_PROMPT = re.compile(r"!\[|<img |[?:][*_\s]*$")
-_SHORTEST_TELLING_CODE = 8
+_SHORTEST_CODE = 8
 
 
 def require_no_leaks(exercise: Exercise) -> None:
     """Refuse to make an edition that would show an answer. Grading does not ask this."""
+    code = "\n".join(cell.source for cell in exercise.cells if cell.is_code)
+    given = DATA_FILE.findall(SOLUTION_BLOCK.sub("", code))
+    if hidden := [name for name in DATA_FILE.findall(code) if name not in given]:
+        raise CourseError(
+            f"In {exercise.path}, students would get {hidden[0]}, although its `### FILE:` line is "
+            "between solution markers. If they should have it, move that line outside them."
+        )
     public = {cell.id: cell for cell in edition_cells(exercise, sealed="", for_credit=False)}
     for position, (cell, stored) in enumerate(
         zip(exercise.cells, exercise.notebook.cells, strict=True)
@@ -60,6 +76,8 @@ def _leaks_in(cell: Cell, position: int, exercise: Exercise) -> Iterator[str]:
     patterns = [_MEANT_TO_BE_HIDDEN] if cell.is_code else [_FOR_THE_MARKER]
     if follows_an_answer and not is_a_prompt and not cell.source.startswith("#"):
         patterns.append(_RUBRIC_LINE)
+    if is_a_prompt:
+        patterns.append(_LABELLED_ANSWER)
     for pattern in patterns:
         if found := pattern.search(cell.source):
             yield f"holds {found[0].strip()[:60]!r}"
@@ -67,17 +85,39 @@ def _leaks_in(cell: Cell, position: int, exercise: Exercise) -> Iterator[str]:
         yield f"has {cell.source[:60]!r} above a model answer, apart from the question's prompt"
     if quotes_a_model_answer(cell.source, exercise):
         yield "repeats a model answer"
-    solved = "\n".join(
-        block for each in exercise.cells for _, block in SOLUTION_BLOCK.findall(each.source)
-    )
+    if any(each.position == position for each in exercise.written.values()):
+        between = "".join(SOLUTION_BLOCK.split(exercise.cells[position].source)[3::3]).strip()
+        if between:
+            yield f"has {between[:60]!r} between two parts of a model answer"
+    yield from _copies_of_answers(cell, exercise)
+
+
+def _copies_of_answers(cell: Cell, exercise: Exercise) -> Iterator[str]:
+    shown, sources = _bare(cell.source), [each.source for each in exercise.cells if each.is_code]
     for name in (name for each in exercise.autograded.values() for name in each.cell.names):
-        for line in re.findall(rf"^{name} *=.*[^\s(\[{{,]$", solved, re.MULTILINE):
-            code = "".join(line.split())
-            if len(code) >= _SHORTEST_TELLING_CODE and code in "".join(cell.source.split()):
-                yield f"repeats the line that sets `{name}`"
-        tested = rf"""^ *assert .*(\b{name} *==|close\({name},|\b{name} -) *[-\d."'].*"""
-        if cell.is_code and (found := re.search(tested, cell.source, re.MULTILINE)):
+        if any(code in shown for source in sources for code in _hidden_code_for(name, source)):
+            yield f"repeats the code that sets `{name}`"
+        tested = (
+            rf"""^[^#\n]*\bassert.*(\b{name}(, *\d+\))? *==|(close|equal)\({name},|\b{name} -)"""
+        )
+        if cell.is_code and (found := re.search(rf"""{tested} *[-\d."'].*""", cell.source, re.M)):
             yield f"holds {found[0].strip()[:60]!r}"
+
+
+def _hidden_code_for(name: str, source: str) -> Iterator[str]:
+    """Each hidden statement that sets the variable, or that ends the function of that name."""
+    for _, block in SOLUTION_BLOCK.findall(source):
+        block = textwrap.dedent(block)
+        with suppress(SyntaxError):  # It may hold a magic.
+            for node in parse_code(block).body:
+                code = ast.get_source_segment(block, node) or ""
+                ends_it = isinstance(node, ast.Return) and f"def {name}(" in source
+                if (ends_it or name in names_written(code)) and len(_bare(code)) >= _SHORTEST_CODE:
+                    yield _bare(code)
+
+
+def _bare(code: str) -> str:
+    return "".join(code.split())
 
 
 def _may_begin_a_model_answer(cell: Cell, position: int, exercise: Exercise) -> bool:

@@ -11,7 +11,8 @@ from lecture_utils.teaching.notebooks import Cell
 
 # Markdown's own way to write a comment is a link that leads nowhere: `[//]: # (like this)`.
 _CODE_OR_COMMENT = re.compile(
-    r"((`+|~~~+).*?\2)|<!--.*?-->|^\[[^\]\n]*\]: *(?:#|<>) [^\n]*", re.DOTALL | re.MULTILINE
+    r"((```+|~~~+).*?\2|(`+)(?:(?!\n\s*\n).)*?\3)|<!--.*?-->|^\[[^\]\n]*\]: *(?:#|<>) [^\n]*",
+    re.DOTALL | re.MULTILINE,
 )
 
 
