@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
+from lecture_utils import paths
 from lecture_utils.questions.answers import Number
 from lecture_utils.questions.bank import course_questions, for_lectures
 from lecture_utils.questions.misconceptions import MISCONCEPTIONS
@@ -40,11 +41,14 @@ class PracticeSet:
 
 
 def practice(*lectures: int, seed: int | None = None) -> PracticeSet:
-    """Practise one lecture with `practice(3)`, several with `practice(2, 3, 4)`, or all of them.
+    """Practise one lecture with `practice(3)`, several with `practice(2, 3, 4)`, or all so far.
 
     Each call draws new versions, unless it is given a seed.
     """
-    questions = for_lectures(course_questions(), lectures)
+    # A lecturer's release holds only the lectures that are out.
+    released = {path.name[:2] for path in paths.LECTURES.glob("*.ipynb")}
+    so_far = {each.lecture for each in course_questions() if f"{each.lecture:02}" in released}
+    questions = for_lectures(course_questions(), map(int, lectures or so_far))
     return practice_set(questions, secrets.randbits(64) if seed is None else seed)
 
 

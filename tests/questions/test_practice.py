@@ -97,6 +97,12 @@ def test_a_new_version_has_new_numbers(page):
     expect(page.locator(".solution")).to_be_hidden()
 
 
+def test_mixed_revision_covers_only_the_lectures_that_are_out(tmp_path, monkeypatch):
+    (tmp_path / "01_why_evaluate.ipynb").touch()
+    monkeypatch.setattr("lecture_utils.paths.LECTURES", tmp_path)
+    assert practice(seed=0).html == practice(1, seed=0).html
+
+
 def test_each_call_draws_afresh_and_a_missing_lecture_is_named():
     assert practice(1).html != practice(1).html
     with pytest.raises(ValueError, match="no questions on lecture 15"):

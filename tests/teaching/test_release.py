@@ -106,6 +106,8 @@ def test_only_what_is_out_is_in_the_zip_the_wheel_and_the_site(release, zipped, 
     assert taught(zipped) == taught(contents(io.BytesIO(release.wheel))) == OUT
     assert taught(site.rglob("*")) == OUT
     assert {path.stem for path in site.glob("slides/*.html")} == {"02_accuracy", "my talk"}
+    deck = BeautifulSoup((site / "slides/02_accuracy.html").read_bytes(), "html.parser")
+    assert deck.select_one(".title .label").text == TITLE
     assert contents(site / f"{FOLDER}.zip") == zipped
     assert f"pip install {release.wheel_name}" in zipped["README.md"].decode()
     assert (site / "exercises/alarms.csv").read_text().splitlines() == ALARMS.splitlines()

@@ -100,15 +100,25 @@ def test_a_later_release_adds_units_and_refreshes_untouched_copies(folder):
 @pytest.mark.parametrize("work", [type_in, run_a_cell])
 def test_a_worked_copy_is_never_changed_and_a_correction_comes_beside_it_once(folder, week_1, work):
     saved = edit(folder / EXERCISE, work)
-    assert update_folder(folder, material_of(2, 3)).corrected == []  # Only its links are new.
+    assert update_folder(folder, material_of(2, 3)).corrected == {}  # Only its links are new.
     week_2 = with_correction(week_1, EXERCISE, "First.")
-    assert update_folder(folder, week_2).corrected == [CORRECTED]
+    assert list(update_folder(folder, week_2).corrected) == [CORRECTED]
     assert update_folder(folder, week_2) == Update()
 
     saved_too = edit(folder / CORRECTED, work)
     (third,) = update_folder(folder, with_correction(week_1, EXERCISE, "Second.")).corrected
     assert "Second." in (folder / third).read_text("utf-8")
     assert [(folder / each).read_bytes() for each in (EXERCISE, CORRECTED)] == [saved, saved_too]
+
+
+def test_a_correction_names_the_section_that_changed(folder, week_1):
+    path = folder / EXERCISE
+    path.write_bytes(path.read_bytes().replace(b"label_accuracy = ...", b"label_accuracy = 0.74"))
+    material = copy.deepcopy(week_1)
+    reworded = material.files[EXERCISE].replace(b"In about 100 words", b"In about 80 words")
+    material.files[EXERCISE] = reworded.replace(b'"generated": "', b'"generated": "new')
+    changed = update_folder(folder, material).corrected
+    assert changed == {CORRECTED: ["Question 9. Your advice (3 points)"]}
 
 
 def test_data_and_damaged_files_are_kept_too_even_without_the_record(folder, week_1):

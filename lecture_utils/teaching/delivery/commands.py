@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lecture_utils.teaching.errors import CourseError
+from lecture_utils.teaching.messages import listing
 
 if TYPE_CHECKING:
     from lecture_utils.teaching.delivery.material import Material
@@ -44,8 +45,10 @@ def start(
     update = update_folder(folder, current_material())
     counts = f"{len(update.added)} added, {len(update.refreshed)} refreshed"
     typer.echo(f"Your notebooks are in {folder.resolve()} ({counts}).")
-    for place in update.corrected:
+    for place, sections in update.corrected.items():
         typer.echo(f"Your own copy is as you left it. Our new version is beside it: {place}")
+        if sections:
+            typer.echo(listing("Read these parts of it, then carry on in your own copy:", sections))
     typer.echo(f"To come back, from any folder: {start_command(folder)}")
     open_jupyterlab(folder, jupyter_arguments)
 

@@ -145,6 +145,8 @@ def _exercise(material: Material, task: Assignment, source: Source | None, unit:
             label = "Exercise" if unit.number is None else f"Exercise {unit.number}"
         elif source:
             label = source.title if unit.lecture else "Exercise"
+    if task.for_credit and task.solution.parent == paths.SOLUTIONS:
+        material.notices.append(f"{label} is for credit, but our solution to it is public.")
     if source:
         return material.add(source, label, f"due {_when(task.due)}" if task.due else "")
     assert task.release

@@ -33,8 +33,8 @@ cell: a wrong guess teaches you more than a right one that you only read.
 Keep two pages to hand: the [glossary](reference/glossary.ipynb) and
 [which metric when](reference/which-metric.ipynb).
 
-To test yourself on lecture 3, say, run `from lecture_utils.questions import practice` and then
-`practice(3)` in any notebook. Its questions have new numbers every time.
+To test yourself, open a new notebook and run `from lecture_utils.questions import practice`. Then
+`practice(3)` asks about lecture 3, and `practice()` about all so far, with new numbers every time.
 
 These copies are yours to change, and no update touches one that you have worked in. The table shows
 how far each had got when you last saved it. To bring it up to date, choose **Run > Run All Cells**.

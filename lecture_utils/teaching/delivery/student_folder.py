@@ -1,6 +1,7 @@
 """Bring a student's folder up to date. A file that they have worked in is never changed."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -9,8 +10,10 @@ from typing import Any
 
 from nbformat.v4 import new_output
 
+from lecture_utils.checks.saved_notebook import ANSWER_PLACEHOLDER
 from lecture_utils.contents import RECORD, TABLE_CELL, contents_table, digest
 from lecture_utils.teaching.delivery.first_cell import first_cell
+from lecture_utils.teaching.delivery.links import without_notebook_links
 from lecture_utils.teaching.delivery.material import Material
 from lecture_utils.teaching.delivery.student_files import (
     CONTENTS,
@@ -19,9 +22,9 @@ from lecture_utils.teaching.delivery.student_files import (
     table_cell,
 )
 from lecture_utils.teaching.errors import CourseError
-from lecture_utils.teaching.exercises.edition import is_untouched_edition
+from lecture_utils.teaching.exercises.edition import EXERCISE_NAME, is_untouched_edition
 from lecture_utils.teaching.files import write_file
-from lecture_utils.teaching.notebooks import read_notebook, write_if_changed
+from lecture_utils.teaching.notebooks import read_cells, read_notebook, write_if_changed
 
 # Release 0.1.0 kept no record, so these are the digests of what it gave to students.
 _FIRST_RELEASE = Path(__file__).with_name("first_release.json")
@@ -29,11 +32,11 @@ _FIRST_RELEASE = Path(__file__).with_name("first_release.json")
 
 @dataclass
 class Update:
-    """The places of the files that were written. Each `corrected` copy is beside a worked one."""
+    """The files that were written. A `corrected` copy comes with the sections that differ."""
 
     added: list[str] = field(default_factory=list)
     refreshed: list[str] = field(default_factory=list)
-    corrected: list[str] = field(default_factory=list)
+    corrected: dict[str, list[str]] = field(default_factory=dict)
 
 
 def update_folder(folder: Path, material: Material) -> Update:
@@ -50,7 +53,7 @@ def update_folder(folder: Path, material: Material) -> Update:
                 if place != CONTENTS and (
                     copy := _offer_correction(folder, place, content, record)
                 ):
-                    update.corrected.append(copy)
+                    update.corrected[copy] = _sections_changed(path, folder / copy)
                 continue
             write_file(path, content)
             update.refreshed.append(place)
@@ -101,6 +104,23 @@ def _offer_correction(
     record["given"][copy] = digest(content)
     record["corrected"][place] = {"place": copy, "revision": newest}
     return copy
+
+
+def _sections_changed(worked: Path, corrected: Path) -> list[str]:
+    """The headings over our cells that the student's copy lacks, except those to fill in."""
+    try:
+        theirs, ours = read_cells(worked), read_cells(corrected)
+    except CourseError:  # It is a data file, or is damaged.
+        return []
+    known = {without_notebook_links(cell.source) for cell in theirs}
+    heading, changed = "", []
+    for cell in ours:
+        if not cell.is_code:
+            heading = [heading, *re.findall(r"^##? +(.+)", cell.source, re.MULTILINE)][-1]
+        is_blank = "# Your code here" in cell.source or ANSWER_PLACEHOLDER in cell.source
+        if not is_blank and without_notebook_links(cell.source) not in known:
+            changed.append("The checks and hints" if EXERCISE_NAME.search(cell.source) else heading)
+    return list(dict.fromkeys(changed))
 
 
 def _update_table(folder: Path, site_url: str | None) -> None:

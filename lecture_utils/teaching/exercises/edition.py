@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 EXERCISE_NAME = re.compile(r'Checker\(\s*globals\(\),\s*"([^"\n]*)"')
 
 _SET_UP = """\
-# Run this cell first: it sets up check(). There is no need to read it.
+# Run this cell to set up check(). There is no need to read it.
 # ruff: noqa: F401, RUF100
 from lecture_utils.checks import Checker
 

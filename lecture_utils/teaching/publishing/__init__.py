@@ -30,7 +30,8 @@ def publish_course(material: Material, out: Path) -> None:
     release = make_release(material)
     with TemporaryDirectory() as scratch:
         built, work = Path(scratch, "built"), Path(scratch, "sphinx")
-        write_decks(write_lectures(material, Path(scratch, "lectures")), built / "slides")
+        lectures = write_lectures(material, Path(scratch, "lectures"))
+        write_decks(lectures, built / "slides", material.outline["title"])
         write_pictures(material, built / "slides")
         write_website(release, Path(scratch, "lectures"), built, work)
         deliver(built, out)

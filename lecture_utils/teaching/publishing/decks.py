@@ -8,6 +8,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from lecture_utils.teaching.course import TITLE
 from lecture_utils.teaching.notebooks import title
 from lecture_utils.teaching.publishing.bundled import MATHJAX, REVEAL, copy_fonts
 from lecture_utils.teaching.publishing.lectures import read_lecture
@@ -27,7 +28,7 @@ _ASSETS = [
 ]
 
 
-def write_decks(lectures: list[Path], folder: Path) -> None:
+def write_decks(lectures: list[Path], folder: Path, course: str = TITLE) -> None:
     """Write NN_topic.html for each lecture, beside the assets that the decks share."""
     copy_fonts(folder / "assets/fonts")
     for asset in _ASSETS:
@@ -39,6 +40,7 @@ def write_decks(lectures: list[Path], folder: Path) -> None:
     for lecture in lectures:
         notebook = read_lecture(lecture)
         deck = {
+            "course": course,
             "stem": lecture.stem,
             "title": title(notebook),
             "slides": divide_into_slides(notebook),
