@@ -28,7 +28,7 @@ def observe(probe: Probe, variables: dict[str, Any]) -> Observation:
     found = {name: variables.get(name) for name in probe.names}
     if unset(probe, variables) == probe.names:
         return {}
-    value = found if len(found) > 1 else found[probe.names[0]]
+    value = found if len(found) > 1 else _without_style(found[probe.names[0]])
     try:
         with warnings.catch_warnings(action="ignore"):
             if probe.kind == "function":
@@ -59,6 +59,11 @@ def describe(error: BaseException) -> str:
     """An exception in one short line."""
     detail = str(error).strip().partition("\n")[0][:200]
     return f"{type(error).__name__}: {detail}".removesuffix(": ")
+
+
+def _without_style(value: Any) -> Any:
+    """`table.style` only dresses a table for show. Importing its class would load Matplotlib."""
+    return value.data if type(value).__name__ == "Styler" else value
 
 
 def _read_table(value: Any, probe: Probe) -> Any:

@@ -141,6 +141,10 @@ def test_right_axis_labels_in_a_students_own_words_pass(labelling):
     assert verdict((CURVE[0] + ours, CURVE[1]), f"{CURVE[0]}; {labelling}").credit == 1
 
 
+def test_a_table_that_is_styled_for_show_passes():
+    assert verdict(TABLE, f"{TABLE[0]}\nt = t.style.format('{{:.1f}}')").credit == 1
+
+
 def test_a_function_must_leave_its_arguments_alone_if_the_solution_does():
     careful, careless = "f = lambda v: (v - 1).sum()", "def f(v):\n    v -= 1\n    return v.sum()"
     found = verdict((careful, CALLS), careless)
