@@ -18,7 +18,7 @@ MAY_IMPORT = {
     "plots": {"metrics"},
     "explorers": {"metrics", "plots"},
     "reporting": {"metrics", "plots", "explorers"},
-    "questions": {"plots"},
+    "questions": {"metrics", "paths", "plots"},
     "checks": {"paths", "questions"},
 }
 

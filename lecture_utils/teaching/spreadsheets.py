@@ -74,10 +74,9 @@ def read_table(path: Path, required: Iterable[str], optional: Iterable[str] = ()
 
 def find_table(path: Path, required: Iterable[str], optional: Iterable[str] = ()) -> Table | None:
     """Like `read_table`, but None if there is no such header."""
-    found = _find_header(path, required, optional)
-    return found and _table(
-        found.header, list(map(_tidy, found.lines)), found.start, found.delimiter
-    )
+    if not (found := _find_header(path, required, optional)):
+        return None
+    return _table(found.header, list(map(_tidy, found.lines)), found.start, found.delimiter)
 
 
 def find_columns(path: Path, names: list[str]) -> tuple[list[int], dict[str, list[str]]] | None:

@@ -98,6 +98,13 @@ def test_other_slips_near_the_markers_are_refused(tmp_path, place, added, messag
         require_no_leaks(load_exercise(write_homework(tmp_path, notebook)))
 
 
+def test_a_prompt_may_say_how_to_start(tmp_path):
+    notebook, start = solution_notebook(), "_, fpr = plt.subplots()"
+    next(c for c in notebook.cells if ANSWERS["q1"] in c.source).source = hidden(start)
+    notebook.cells[0].source += f"\n\nStart with `{start}`."
+    assert require_no_leaks(load_exercise(write_homework(tmp_path, notebook))) is None
+
+
 def test_a_stray_backtick_does_not_keep_a_comment():
     cell = new_markdown_cell("Don`t rush.\n\n<!-- Say no. -->\n\nUse `fpr`.", attachments={})
     assert "Say no" not in public_prose(cell.source, cell, "a").source

@@ -57,8 +57,9 @@ def in_doubt(desk):
     ],
 )
 def test_a_name_that_may_not_be_a_student_goes_to_review(desk, names, roster, doubted):
-    desk.read({f"{name}.ipynb": name for name in names}, roster=roster and f"student\n{roster}\n")
-    assert in_doubt(desk) == doubted
+    for given in (roster and f"student\n{roster}\n", None):  # The class list is remembered.
+        desk.read({f"{name}.ipynb": name for name in names}, roster=given)
+        assert in_doubt(desk) == doubted
 
 
 def test_a_single_notebook(desk):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
+from lecture_utils.metrics.interval import wilson
 from lecture_utils.questions import (
     Audit,
     Axis,
@@ -34,9 +35,7 @@ def _margin(rate: float, cases: float) -> float:
 
 
 def _wilson_low(rate: float, cases: int) -> float:
-    z2 = 1.959964**2
-    reach = np.sqrt(z2 * rate * (1 - rate) / cases + (z2 / cases / 2) ** 2)
-    return (rate + z2 / cases / 2 - reach) / (1 + z2 / cases)
+    return float(wilson(rate, cases, 0.95)[0])
 
 
 @question(12, Kind.BY_HAND)

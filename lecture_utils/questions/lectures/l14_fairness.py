@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
+from lecture_utils.metrics.confusion import Confusion
 from lecture_utils.questions import (
     Audit,
     Chart,
@@ -45,12 +46,14 @@ def _group_table(names: list[str], counts: np.ndarray) -> str:
     return table({"Group": ["TP", "FP", "FN", "TN"], **dict(zip(names, counts, strict=True))})
 
 
+@cache
 def _rates(tp: int, fp: int, fn: int, tn: int) -> dict[str, float]:
+    counts = Confusion(tp=tp, fp=fp, fn=fn, tn=tn)
     return {
-        "Share flagged": (tp + fp) / (tp + fp + fn + tn),
-        "FPR": fp / (fp + tn),
-        "FNR": fn / (fn + tp),
-        "Precision": tp / (tp + fp),
+        "Share flagged": counts.flagged_share,
+        "FPR": counts.fpr,
+        "FNR": counts.fnr,
+        "Precision": counts.precision,
     }
 
 

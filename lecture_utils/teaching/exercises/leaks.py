@@ -40,6 +40,7 @@ _HIDING_TAG = re.compile(r"solution|answer|remove[-_]cell|instructor([-_]only)?"
 # A picture to look at, a question, or words that lead in to the student's answer.
 _ADDS_TO_A_PROMPT = re.compile(r"!\[|<img |[?:][*_\s]*$")
 _SHORTEST_CODE = 8
+_ONLY_SETS_UP = re.compile(r"=(\[\]|\{\}|plt\.\w+\(.*)$")  # A prompt may well say to start so.
 
 
 def require_no_leaks(exercise: Exercise) -> None:
@@ -112,8 +113,10 @@ def _hidden_code_for(name: str, source: str) -> Iterator[str]:
             for node in parse_code(block).body:
                 code = ast.get_source_segment(block, node) or ""
                 ends_it = isinstance(node, ast.Return) and f"def {name}(" in source
-                if (ends_it or name in names_written(code)) and len(_bare(code)) >= _SHORTEST_CODE:
-                    yield _bare(code)
+                bare = _bare(code)
+                is_telling = len(bare) >= _SHORTEST_CODE and not _ONLY_SETS_UP.search(bare)
+                if is_telling and (ends_it or name in names_written(code)):
+                    yield bare
 
 
 def _bare(code: str) -> str:

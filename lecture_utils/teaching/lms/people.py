@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -18,9 +19,10 @@ class Person:
     seen_id: str = ""  # Their id there. Brightspace's is not the one in its gradebook.
     version: str = ""  # Of their work in that download.
     reply_to: str = ""  # Where the LMS wants their feedback in the zip. Empty if it takes none.
+    is_listed: bool = False  # A class list or a gradebook has had them.
 
     @classmethod
-    def numbered(cls, lms: str, name: str, number: str, **facts: str) -> "Person":
+    def numbered(cls, lms: str, name: str, number: str, **facts: Any) -> "Person":
         """Someone whom the LMS has given a number, which tells namesakes apart."""
         return cls(f"{name}_{number}".lstrip("_"), f"{lms}:{number}", **facts)
 

@@ -48,6 +48,7 @@ class Register:
             lms_id=next((each.lms_id for each in sources if each.lms_id), None),
             real_name=next((each.real_name for each in newest_first if each.real_name), ""),
             email=next((each.email for each in newest_first if each.email), ""),
+            is_listed=bool(listed or (known and known.is_listed)),
         )
         self._arrived[person.name] = sender.name
         self._store(person)
@@ -64,7 +65,7 @@ class Register:
         real_name, email = listed.real_name or known.real_name, listed.email or known.email
         # Someone who has left a group must not get its work again on a run with no gradebook.
         group = known.group if known.group in groups or not listed.lms_id else ""
-        self._store(replace(known, real_name=real_name, email=email, group=group))
+        self._store(replace(known, real_name=real_name, email=email, group=group, is_listed=True))
 
     def remove(self, sender: Person) -> str | None:
         """Forget whoever handed in under this name before, and return their key."""

@@ -65,8 +65,9 @@ def open_class(
             for listed in export.listed:
                 if listed.person not in undecided:
                     register.expect(listed.person, listed.groups)
-        on_roster = _expect_roster(roster, register, found) if roster else set()
-        enrolled = on_roster | {name for name, person in found.people.items() if person.lms_id}
+        if roster:
+            _expect_roster(roster, register, found)
+        enrolled = {name for name, each in found.people.items() if each.lms_id or each.is_listed}
         for name, doubt in doubts_about_owners(found.work, found.people, enrolled).items():
             found.work[name] = replace(found.work[name], doubt=doubt)
         yield found
@@ -117,8 +118,7 @@ def _enrol(
     return found
 
 
-def _expect_roster(path: Path, register: Register, found: Enrolment) -> set[str]:
-    """Enter everyone on the class list, and return our names for them."""
+def _expect_roster(path: Path, register: Register, found: Enrolment) -> None:
     listed = read_roster(path)
     names = {comparable(name): name for name in register.people}
     if {comparable(person.name) for person in listed}.isdisjoint(map(comparable, found.work)):
@@ -126,10 +126,7 @@ def _expect_roster(path: Path, register: Register, found: Enrolment) -> set[str]
             f"Nobody in {path} is in this download, whose students have names such as "
             f'"{next(iter(found.work or found.people))}". For an LMS, use --gradebook instead.'
         )
-    entered = set()
     for person in listed:
         if person.name not in register.people:
             person = replace(person, name=names.get(comparable(person.name), person.name))
         register.expect(person)
-        entered.add(person.name)
-    return entered
