@@ -54,3 +54,9 @@ def test_a_glance_at_the_counts_does_not_say_which_fairness_holds(glance):
     for version in draw("which_fairness_holds"):
         answers[glance(*sorted(Sheet(version).table, key=sum))][version.answer.right] += 1
     assert sum(max(seen.values()) for seen in answers.values()) <= DRAWS * MOST_BY_ROTE
+
+
+def test_no_two_options_say_the_same_about_an_auc():
+    for version in draw("what_an_auc_says"):
+        about_pairs = (o.text for o in version.answer.options if "outscores" in o.text)
+        assert sum(int(re.search(r"\d+", text)[0]) for text in about_pairs) != 100

@@ -87,7 +87,8 @@ def what_an_auc_says(rng: Generator) -> Version:
     right = f"{true_claim} {claims.pop(true_claim)[0]:.0%} of the time."
     wrong: dict[str, list[str]] = {}
     for claim, (_, mistakes) in claims.items():
-        cause = pick(rng, list(mistakes))
+        # From one misconception, the two claims about pairs would say the same thing.
+        cause = pick(rng, [cause for cause in mistakes if cause not in wrong] or list(mistakes))
         wrong.setdefault(cause, []).append(f"{claim} {mistakes[cause]:.0%} of the time.")
     return Version(
         f"""
