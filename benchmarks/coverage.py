@@ -111,6 +111,12 @@ def of_sites(rng, count, *metric, **options):
     )
 
 
+def of_alike_sites(rng, count, *metric, **options):
+    """Each site has 200 patients. The sites do not differ, so only their number widens anything."""
+    truth, score, patient = patients(rng, 200 * count)
+    return lu.bootstrap_interval(truth, score, *metric, cluster=patient % count, **options)
+
+
 def of_survey(rng, count, *metric, **options):
     """The survey keeps only a fifth of the patients with low scores."""
     truth, score, _ = patients(rng, 2 * count)
@@ -142,6 +148,7 @@ STUDIES = {
     "weights": across(of_survey, (50, 300)),
     "clusters": across(of_visits, (20, 100), is_told=True),
     "sites": across(of_sites, (8, 30)),
+    "a handful of sites": across(of_alike_sites, (2, 3, 5, 7)),
     "clusters, ignored": across(of_visits, (20, 100), is_told=False),
 }
 

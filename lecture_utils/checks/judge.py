@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from lecture_utils.checks.explanations import explain, look_too_at
 from lecture_utils.checks.fingerprints import Fingerprint, Match
 from lecture_utils.checks.keys import EDGE_CASE, Key, Mistake
-from lecture_utils.checks.legends import are_axes_swapped, are_swapped
+from lecture_utils.checks.legends import are_axes_swapped, are_swapped, have_words_of_their_own
 from lecture_utils.checks.observe import Observation
 from lecture_utils.checks.readings import Readings
 
@@ -22,7 +22,7 @@ class Verdict:
 
     For a known mistake, `misconception` is its hint, and `misconception_id` its catalogue id.
     `mistaken_parts` are the parts that the mistake explains, of all the `wrong_parts`.
-    With `is_unsure`, the answer could be the right one, fairly rounded, as well as that mistake.
+    A `doubt` says why the answer could be right after all, so that the marker must decide.
     """
 
     credit: float
@@ -31,7 +31,7 @@ class Verdict:
     misconception_id: str | None = None
     wrong_parts: tuple[str, ...] = field(default=(), compare=False)
     mistaken_parts: tuple[str, ...] = field(default=(), compare=False)
-    is_unsure: bool = field(default=False, compare=False)
+    doubt: str | None = field(default=None, compare=False)
 
 
 def judge(key: Key, observation: Observation) -> Verdict:
@@ -72,7 +72,10 @@ def _compare(key: Key, observation: Observation) -> Verdict:
         return Verdict(_credit(key, wrong), explain(given, wrong), wrong_parts=tuple(wrong))
     known = {name: part.words for name, part in key.parts.items() if part.words}
     has_guide_line = any(key.parts[name].weight < 1 for name in known)  # Its name is looser.
-    if known and are_swapped(given.names_in_legend(), known, both=has_guide_line):
+    if known and are_swapped(labels := given.names_in_legend(), known, both=has_guide_line):
+        if have_words_of_their_own(labels.values(), known):
+            message = "The data are right. Check the legend: its names may have changed places."
+            return Verdict(1 - _SWAPPED_LEGEND_SHARE, message, doubt="the legend may be swapped")
         message = "The data are right, but the legend gives one line the name of another."
         return Verdict(1 - _SWAPPED_LEGEND_SHARE, message)
     if fault := blemish(key, observation):
@@ -95,18 +98,20 @@ def _known_mistake(given: Readings, matches: dict[str, Match], wrong: list[str])
         for name in telling
     )
     others = look_too_at(given, [name for name in wrong if name not in mistake.parts])
-    is_unsure = bool(rounded) and (not wrong or all(matches[name] for name in telling))
+    doubt = None
+    if rounded and (not wrong or all(matches[name] for name in telling)):
+        doubt = "the answer is rounded too far to tell right from a known mistake"
     if not is_exact and (could_be_right or not wrong):
-        return Verdict(credit, _TOO_ROUND + others, is_unsure=is_unsure)
+        return Verdict(credit, _TOO_ROUND + others, doubt=doubt)
     if not is_exact and any(_telling_parts(m).keys() == telling.keys() for m in likeliest[1:]):
         return None  # Two mistakes round to this.
     message = f"{mistake.hint} See {mistake.place}." if mistake.place else mistake.hint
     if could_be_right and all(len(given.rows[name].items) == 1 for name in telling):
         message = f"If you rounded this, keep more digits. If you did not: {message}"
         if key.tolerance:  # Then a rounded answer can match in full by chance.
-            return Verdict(credit, message + others, is_unsure=is_unsure)
+            return Verdict(credit, message + others, doubt=doubt)
     named = Verdict(credit, message + others, mistake.hint, mistake.misconception_id)
-    return replace(named, mistaken_parts=tuple(mistake.parts), is_unsure=is_unsure)
+    return replace(named, mistaken_parts=tuple(mistake.parts), doubt=doubt)
 
 
 def _telling_parts(mistake: Mistake) -> dict[str, Fingerprint]:

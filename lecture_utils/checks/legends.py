@@ -1,6 +1,7 @@
 """Notice labels that have changed places, although students choose their own words."""
 
 import re
+from collections.abc import Iterable
 
 _SHORTEST_ABBREVIATION = 3
 _FILLERS = {"a", "in", "of", "on", "that", "the", "to", "with"}
@@ -35,6 +36,20 @@ def are_swapped(labels: dict[str, str], known: dict[str, list[str]], both: bool 
             misplaced.append(label)
     # One phrase may mention another thing for good reason. Two do not, and nor does a lone word.
     return len(misplaced) > 1 or (not both and any(len(words_of(m)) == 1 for m in misplaced))
+
+
+def have_words_of_their_own(labels: Iterable[str], known: dict[str, list[str]]) -> bool:
+    """Whether each label has a word that the author never used, which may be what names it.
+
+    >>> known = {"first": ["mean", "probability"], "second": ["base", "rate"]}
+    >>> have_words_of_their_own(["Predicted rate", "Observed probability"], known)
+    True
+    >>> have_words_of_their_own(["Yearly rate", "Yearly probability"], known)
+    False
+    """
+    each = [{word for word in _split(label) if word.isalpha()} - _FILLERS for label in labels]
+    familiar = [*set.intersection(*each), *(word for words in known.values() for word in words)]
+    return all(any(not any(_alike(w, f) for f in familiar) for w in words) for words in each)
 
 
 def are_axes_swapped(labels: list[str], known: dict[str, list[str]]) -> bool:

@@ -88,7 +88,10 @@ def bootstrap_interval(
 
 def _described(function: Callable[..., float], threshold: float | None) -> Metric:
     name = getattr(function, "__name__", "The function")
-    return Metric(name, name, "ranking" if threshold is None else "counts", "neither")
+    bounds = -np.inf, np.inf
+    return Metric(
+        name, name, "ranking" if threshold is None else "counts", "neither", bounds=bounds
+    )
 
 
 def _decision(
@@ -114,7 +117,8 @@ def _of_rows(
     keywords = []
     if is_weighted:
         taken = inspect.signature(function).parameters
-        keywords = [name for name in ("weights", "sample_weight") if name in taken][:1]
+        # cohen_kappa_score takes both, and means something else by weights.
+        keywords = [name for name in ("sample_weight", "weights") if name in taken][:1]
         if not keywords:
             raise TypeError("With weights, the function must take weights= or sample_weight=.")
 

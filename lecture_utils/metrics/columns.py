@@ -54,17 +54,21 @@ def ranks_of_categories(values: Any, name: str) -> Any:
     import pandas as pd
 
     assert isinstance(dtype, pd.CategoricalDtype)
-    if dtype.categories.dtype.kind in "biuf":
-        if dtype.ordered and not dtype.categories.is_monotonic_increasing:
-            raise ValueError(
-                f"{name} has categories whose order is not that of their numbers. "
-                "Pass its .cat.codes to use the order, or .astype(float) to use the numbers."
-            )
-        return values
     if not dtype.ordered:
         return values
-    codes = np.where(pd.isna(values), np.nan, pd.Categorical(values).codes)
-    return pd.Series(codes, values.index) if isinstance(values, pd.Series) else codes
+    # Levels such as "1" to "5" keep their numbers, or a threshold of 4 would mean "5".
+    levels = pd.to_numeric(pd.Series(dtype.categories, dtype=object), errors="coerce")
+    if levels.isna().any():
+        levels = pd.Series(range(len(levels)))
+    elif not levels.is_monotonic_increasing:
+        raise ValueError(
+            f"{name} has categories whose order is not that of their numbers. "
+            "Pass its .cat.codes to use the order, or .astype(float) to use the numbers."
+        )
+    if dtype.categories.dtype.kind in "biuf":
+        return values
+    scores = np.where(pd.isna(values), np.nan, levels.to_numpy()[pd.Categorical(values).codes])
+    return pd.Series(scores, values.index) if isinstance(values, pd.Series) else scores
 
 
 def checked_weights(column: NDArray[Any] | None) -> NDArray[np.float64] | None:

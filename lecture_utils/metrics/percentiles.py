@@ -21,6 +21,8 @@ from lecture_utils.metrics.sample import Sample
 from lecture_utils.metrics.table import Metric
 from lecture_utils.metrics.tallies import Decision, tally
 
+_A_HANDFUL = 7  # Of clusters.
+
 
 @dataclass(frozen=True)
 class Bootstrap:
@@ -45,6 +47,10 @@ class Bootstrap:
             if self.is_cautious and (has_no_width or self._are_few(samples, metric)):
                 _, (more,) = self._values(self._padded(samples, metric), [metric])
                 ends += [*self._middle(more, samples[0]), estimate]
+            least, most = metric.bounds
+            if len(samples) == 2:
+                least, most = least - most, most - least
+            ends = np.clip(ends, least, most).tolist()
             interval = Interval(
                 float(estimate), float(np.min(ends)), float(np.max(ends)), self.level
             )
@@ -71,12 +77,20 @@ class Bootstrap:
 
     def _middle(self, values: Values, sample: Sample) -> list[float]:
         tail, defined = tail_probability(self.level), values[~np.isnan(values)]
-        if self.is_cautious and sample.clusters is not None:
-            # Few clusters understate their own spread. This is Hesterberg's expanded percentile.
-            clusters = max(sample.fewest_clusters, 2)
-            reach = errors_each_way(self.level, clusters) * np.sqrt(clusters / (clusters - 1))
-            tail = NormalDist().cdf(-reach)
-        return np.quantile(defined, [tail, 1 - tail]).tolist() if len(defined) else [np.nan] * 2
+        if not len(defined):
+            return [np.nan] * 2
+        if not self.is_cautious or sample.clusters is None:
+            return np.quantile(defined, [tail, 1 - tail]).tolist()
+        # Few clusters understate their own spread. This is Hesterberg's expanded percentile.
+        clusters = max(sample.fewest_clusters, 2)
+        reach = errors_each_way(self.level, clusters) * np.sqrt(clusters / (clusters - 1))
+        tail = NormalDist().cdf(-reach)
+        low, high = np.quantile(defined, [tail, 1 - tail])
+        if clusters < _A_HANDFUL:
+            # No resample is more extreme than one cluster alone, but the truth may well be.
+            centre, margin = defined.mean(), reach * defined.std()
+            low, high = min(low, centre - margin), max(high, centre + margin)
+        return [low, high]
 
     def _are_few(self, samples: list[Sample], metric: Metric) -> bool:
         first = samples[0]

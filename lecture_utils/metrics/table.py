@@ -5,6 +5,7 @@ To add a rate, write its formula in rates.py and give it a row below.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Literal
 
 
@@ -21,6 +22,7 @@ class Metric:
     share_of: str | None = None
     is_percentage: bool = False
     other_names: Mapping[str, str] = field(default_factory=dict)
+    bounds: tuple[float, float] = (0, 1)  # The least and the most that it can be.
 
     @property
     def needs_threshold(self) -> bool:
@@ -58,14 +60,14 @@ _ROWS = [
     _share("fpr", "False positive rate", "lower", "negatives"),
     _share("fnr", "False negative rate", "lower", "positives"),
     Metric("f1", "F1", "counts", "higher"),
-    Metric("mcc", "MCC", "counts", "higher"),
-    Metric("kappa", "Kappa", "counts", "higher"),
-    Metric("lift", "Lift", "counts", "higher"),
-    Metric("expected_cost", "Cost per case", "costs", "lower"),
+    Metric("mcc", "MCC", "counts", "higher", bounds=(-1, 1)),
+    Metric("kappa", "Kappa", "counts", "higher", bounds=(-1, 1)),
+    Metric("lift", "Lift", "counts", "higher", bounds=(0, inf)),
+    Metric("expected_cost", "Cost per case", "costs", "lower", bounds=(0, inf)),
     Metric("roc_auc", "ROC AUC", "ranking", "higher"),
     Metric("average_precision", "Average precision", "ranking", "higher"),
     Metric("brier", "Brier score", "probabilities", "lower", None, False, {"brier_score": ""}),
-    Metric("log_loss", "Log loss", "probabilities", "lower"),
+    Metric("log_loss", "Log loss", "probabilities", "lower", bounds=(0, inf)),
 ]
 METRICS = {metric.name: metric for metric in _ROWS}
 RATES = [metric for metric in _ROWS if metric.input == "counts"]

@@ -139,7 +139,12 @@ def lift_curves(
     ax = style.new_axes(ax)
     for name, _, ranking, look in _ranked(y_true, y_score, pos_label, weights):
         sweep = ranking.at_every_score().thinned(_STEPS_DRAWN)
-        ax.plot(sweep.flagged_share, sweep.lift, label=name.strip() or "model", **look)
+        # Across tied scores the gains curve is straight, so the lift is not.
+        ends, is_wide = sweep.flagged_share, np.diff(sweep.flagged_share) > 0.01
+        between = np.linspace(ends[:-1][is_wide], ends[1:][is_wide], 50)
+        shares = np.union1d(ends, between)[1:]
+        lift = np.interp(shares, ends, sweep.recall) / shares
+        ax.plot(shares, lift, label=name.strip() or "model", **look)
     ax.plot([0, 1], [1, 1], label="chance", **_BASELINE)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.set_ylim(bottom=0)

@@ -47,8 +47,9 @@ def threshold_note(model: Model) -> str:
         f"judged only on the other {len(model.judged.truth):,}.",
         "convention": "The threshold of 0.5 is only a convention. "
         "Give the costs of the two errors to get one that suits the job.",
-        "base rate": "No threshold was given, so this one flags about as many cases as are "
-        "positive. Give the costs of the two errors to get one that suits the job.",
+        "base rate": "No threshold was given, so we took the score that comes closest to flagging "
+        "as many cases as are positive. Give the costs of the two errors to get one that suits "
+        "the job.",
     }[model.threshold_source]
 
 

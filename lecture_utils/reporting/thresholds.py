@@ -50,8 +50,9 @@ def usual(sample: Sample) -> Choice:
         return Choice(0.5, "convention")
     from lecture_utils.explorers.stops import shortest_cut
 
-    place = np.count_nonzero(~sample.truth)
-    score = np.partition(sample.scores, place)[place]
+    sweep = sample.ranking.at_every_score()
+    # The first threshold is above every score.
+    score = sweep.thresholds[1 + np.argmin(np.abs(sweep.flagged[1:] - sample.truth.sum()))]
     return Choice(float(shortest_cut(sample.ranking, score)), "base rate")
 
 

@@ -14,7 +14,7 @@ from lecture_utils.teaching.errors import CourseError
 from lecture_utils.teaching.files import write_file
 from lecture_utils.teaching.spreadsheets import find_columns, find_table
 
-_MISSING = ["", "na", "n/a", "#n/a", "<na>", "nan", "null"]
+_MISSING = ["", "na", "n/a", "#n/a", "<na>", "nan", "null", r"\n"]  # A database writes \N.
 _TRUTH_VALUES = {"true": "1", "false": "0"}
 _WHOLE_THOUSANDS = r"0|-?[1-9]\d{0,2}([.,]\d{3})?"
 
@@ -32,9 +32,9 @@ def write_report(
     """Evaluate the named columns of a CSV, Excel or Parquet file, and save the page."""
     if out.suffix.lower() not in (".html", ".htm") or out.resolve() == path.resolve():
         raise CourseError(f"The report is a web page of its own, so {out} should be a new .html.")
-    names = [*groups, *([cluster] if cluster else [])]
-    table = _read(path, list(dict.fromkeys([truth, *scores, *names])))
-    _require_every_value(table, measured=[truth, *scores], path=path)
+    measured = [truth, *scores, *([cluster] if cluster else [])]
+    table = _read(path, list(dict.fromkeys([*measured, *groups])))
+    _require_every_value(table, measured, path)
     labels, positive = _labels(table[truth], pos_label)
     try:
         report = lu.report(

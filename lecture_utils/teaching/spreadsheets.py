@@ -59,6 +59,7 @@ class _Found(NamedTuple):
     lines: Iterator[list[str]]  # From the top of the file.
     start: int  # The header's place among them.
     delimiter: str
+    sheet: str  # Empty unless the file is a workbook.
 
 
 def read_table(path: Path, required: Iterable[str], optional: Iterable[str] = ()) -> Table:
@@ -90,10 +91,11 @@ def find_columns(path: Path, names: list[str]) -> tuple[list[int], dict[str, lis
         if len(cells) != width:
             cells = _tidy(cells)
             cells += [""] * (width - len(cells))
-            if found.delimiter == "," and any(cells[width:]):
+            if any(cells[width:]) and not found.sheet:
                 raise CourseError(
-                    f"Row {number} of {path} has more cells than the header. If commas are also "
-                    "its decimal mark, save it with semicolons between the cells."
+                    f"Row {number} of {path} has more cells than the header, so its columns may "
+                    "have shifted. From R, save it with row.names = FALSE. If commas are also its "
+                    "decimal mark, save it with semicolons between the cells."
                 )
         if "".join(cells).strip() and cells != top[-1]:
             numbers.append(number)
@@ -103,15 +105,27 @@ def find_columns(path: Path, names: list[str]) -> tuple[list[int], dict[str, lis
 
 
 def _find_header(path: Path, required: Iterable[str], optional: Iterable[str]) -> _Found | None:
+    headers = _headers(path, required, optional)
+    found = next(headers, None)
+    if required and found and found.sheet and (other := next(headers, None)):
+        raise CourseError(
+            f'The sheets "{found.sheet}" and "{other.sheet}" of {path} both have the columns '
+            f"{', '.join(required)}. Save the one that you mean as a file of its own."
+        )
+    return found
+
+
+def _headers(path: Path, required: Iterable[str], optional: Iterable[str]) -> Iterator[_Found]:
+    """The header under each reading of the file that finds one."""
     spellings = {_heading(name): name for name in [*required, *optional]}
-    for delimiter, lenient, strict in _readings(path):
+    for sheet, delimiter, lenient, strict in _readings(path):
         for start, cells in enumerate(map(_tidy, islice(lenient, _MAX_ROWS_ABOVE_HEADER))):
             header = [spellings.get(_heading(cell), cell) for cell in cells]
             if set(required) <= set(header):
                 if twice := [name for name in spellings.values() if header.count(name) > 1]:
                     raise CourseError(f"{path} has two columns called {twice[0]}.")
-                return _Found(header, _explaining(strict, path), start, delimiter)
-    return None
+                yield _Found(header, _explaining(strict, path), start, delimiter, sheet)
+                break
 
 
 def _explaining(lines: Iterable[list[str]], path: Path) -> Iterator[list[str]]:
@@ -152,12 +166,12 @@ def decode(content: bytes, code_page: str = "windows-1252") -> str:
     return UnicodeDammit(content, user_encodings=["utf-8", code_page]).unicode_markup or ""
 
 
-def _readings(path: Path) -> Iterator[tuple[str, Iterable[list[str]], Iterable[list[str]]]]:
-    """Each way to split the file into cells: the separator, a lenient reading and a strict one."""
+def _readings(path: Path) -> Iterator[tuple[str, str, Iterable[list[str]], Iterable[list[str]]]]:
+    """Each way to get cells: the sheet, the separator, a lenient reading and a strict one."""
     if path.stat().st_size > MAX_TABLE_BYTES:
         raise CourseError(f"{path} is larger than the limit of {MAX_TABLE_BYTES >> 20} MB.")
     if is_zipfile(path):
-        yield from ((",", rows, rows) for rows in worksheets(path, MAX_TABLE_BYTES))
+        yield from ((sheet, ",", rows, rows) for sheet, rows in worksheets(path, MAX_TABLE_BYTES))
         return
     # StringIO would hold four bytes for each character.
     content = decode(path.read_bytes()).encode(errors="replace")
@@ -165,7 +179,7 @@ def _readings(path: Path) -> Iterator[tuple[str, Iterable[list[str]], Iterable[l
     for delimiter in ",;\t|":
         read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
         lenient, strict = (io.TextIOWrapper(io.BytesIO(content), "utf-8") for _ in range(2))
-        yield delimiter, read(lenient), read(strict, strict=True)
+        yield "", delimiter, read(lenient), read(strict, strict=True)
 
 
 def _tidy(cells: list[str]) -> list[str]:

@@ -10,8 +10,8 @@ from lecture_utils.teaching.errors import CourseError
 _EXCEL_DIGITS = 15
 
 
-def worksheets(path: Path, max_bytes: int) -> Iterator[list[list[str]]]:
-    """The rows of each sheet. A formula gives the value that the spreadsheet last worked out."""
+def worksheets(path: Path, max_bytes: int) -> Iterator[tuple[str, list[list[str]]]]:
+    """Each sheet's name and rows. A formula gives the value that was last worked out for it."""
     import openpyxl  # It is slow to load, and seldom needed.
 
     try:
@@ -21,7 +21,8 @@ def worksheets(path: Path, max_bytes: int) -> Iterator[list[list[str]]]:
         with path.open("rb") as file:
             for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
                 sheet.reset_dimensions()  # Some programs record the wrong size.
-                yield [list(map(_as_shown, row)) for row in sheet.iter_rows(values_only=True)]
+                rows = sheet.iter_rows(values_only=True)
+                yield sheet.title, [list(map(_as_shown, row)) for row in rows]
     except (BadZipFile, KeyError, OSError, ParseError, ValueError) as error:
         raise CourseError(f"Cannot read {path} as an Excel workbook. Save it as .xlsx.") from error
 

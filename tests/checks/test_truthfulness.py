@@ -120,7 +120,12 @@ def test_a_round_mistake_that_could_be_the_answer_rounded_gets_both_explanations
 )
 def test_swapped_names_in_a_legend_do_not_pass(answer):
     found = verdict(TWO, DATA + answer)
-    assert (found.credit, "legend" in found.message) == (0.5, True)
+    assert (found.credit, "legend" in found.message, found.doubt) == (0.5, True, None)
+
+
+def test_a_legend_that_only_may_be_swapped_is_left_to_the_marker():
+    answer = "ax.plot(x, a, label='before validation'); ax.plot(x, b, label='after training')"
+    assert verdict(TWO, DATA + answer).doubt == "the legend may be swapped"
 
 
 def test_swapped_axis_labels_do_not_pass():

@@ -135,3 +135,16 @@ def test_with_hundreds_in_each_class_a_comparison_is_delongs(auc, noise):
 def test_too_few_resamples_to_reach_the_ends_are_refused():
     with pytest.raises(ValueError, match="at least 40 resamples"):
         lu.bootstrap_interval([0, 1, 0, 1], [1, 2, 3, 4], resamples=5)
+
+
+@pytest.mark.parametrize("sites", [2, 3])
+def test_a_handful_of_sites_keeps_its_coverage(sites):
+    rng, auc = np.random.default_rng(0), [("roc_auc", None)]
+    assert next(coverage.every_metric(rng, 100, coverage.of_alike_sites, [sites], auc)) >= 0.9
+
+
+def test_a_widened_interval_holds_only_possible_values():
+    truth, score, patient = coverage.patients(np.random.default_rng(0), 60)
+    found = lu.bootstrap_interval(truth, score, cluster=patient % 2)
+    gap = lu.bootstrap_interval(truth, score, minus=-score, cluster=patient % 2)
+    assert (found.low, found.high, gap.low, gap.high) == (0, 1, -1, 1)

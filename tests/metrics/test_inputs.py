@@ -180,6 +180,11 @@ def test_an_ordered_category_is_a_score(metric):
         metric(TRUTH, pd.Categorical(codes, [2, 1, 0], ordered=True))
 
 
+def test_levels_that_are_written_in_digits_keep_their_numbers():
+    stars = pd.Categorical(["3", "4", "5", "10"], ["3", "4", "5", "10"], ordered=True)
+    assert lu.confusion_at([0, 1, 1, 1], stars, 5) == lu.Confusion(tp=2, fp=0, fn=1, tn=1)
+
+
 @pytest.mark.parametrize(
     ("truth", "flags", "pos_label"),
     [

@@ -56,6 +56,12 @@ def test_a_function_must_take_the_weights():
         lu.bootstrap_interval(TRUTH, SCORE, lambda y, s: s.mean(), weights=WEIGHTS)
 
 
+def test_a_function_with_both_keywords_gets_sample_weight():
+    kappa = metrics.cohen_kappa_score
+    found = lu.bootstrap_interval(TRUTH, SCORE, kappa, 0.3, 40, weights=WEIGHTS)
+    assert found.estimate == approx(kappa(TRUTH, SCORE >= 0.3, sample_weight=WEIGHTS))
+
+
 def test_bundles_and_bands_keep_the_estimate_and_the_width():
     truth, score, _ = patients(np.random.default_rng(2), 30_000)
     ours, delong = lu.bootstrap_interval(truth, score), lu.auc_interval(truth, score)

@@ -125,7 +125,14 @@ def test_gains_and_lift():
     truth, scores = [1, 0, 1, 0], [4, 3, 2, 1]
     gains = plots.gains_curves(truth, scores).lines[0]
     assert gains.get_xydata().tolist() == [[0, 0], [0.25, 0.5], [0.5, 0.5], [0.75, 1], [1, 1]]
-    assert plots.lift_curves(truth, scores).lines[0].get_ydata()[1:] == approx([2, 1, 4 / 3, 1])
+    lift = plots.lift_curves(truth, scores).lines[0].get_data()
+    assert np.interp([0.25, 0.5, 0.75, 1], *lift) == approx([2, 1, 4 / 3, 1])
+
+
+def test_lift_picks_at_random_among_tied_scores():
+    lift = plots.lift_curves([1, 1, 0, 0, 0], [2, 1, 1, 1, 1]).lines[0].get_data()
+    # Flagging two cases finds one positive for sure, and the other a quarter of the time.
+    assert np.interp([0.1, 0.4], *lift) == approx([2.5, 1.25 / 2 / 0.4], abs=0.001)
 
 
 def test_aic_comparison():

@@ -58,6 +58,7 @@ def test_every_form_gives_the_same_report(run, tmp_path, name, save):
         ("ill,risk,région\n1,,a\n0,NA,b\n,1,c", r"'ill' in 1 \(the first is row 4\); 'risk' in 2"),
         ("ill,risk,région\n1,high,a\n0,0.2,b", "Row 2 has 'high'"),
         ("ill,région,risk\n1,a,0,7\n0,b,0,2", "Row 2 .* more cells than the header"),
+        ("ill\trisk\trégion\n1\t0\t0.7\ta\n2\t1\t0.2\tb", "more cells .* row.names = FALSE"),
         ('ill,risk,région\n1,"1,200",a\n0,950,b', "decimal or a number of thousands"),
         ("ill,risk,région\nyes,0.7,a\nno,0.2,b", "'yes', 'no'.*--pos-label 'yes'"),
         ("ill,risk,région\n", "0 rows"),
@@ -69,6 +70,22 @@ def test_a_bad_file_names_its_cause_and_writes_nothing(run, tmp_path, text, mess
     with pytest.raises(CourseError, match=message):
         run("p.csv", *ARGUMENTS)
     assert not (tmp_path / "report.html").exists()
+
+
+def test_a_workbook_with_the_columns_on_two_sheets_is_refused(run):
+    with pd.ExcelWriter("p.xlsx") as workbook:
+        TABLE.to_excel(workbook, sheet_name="train")
+        TABLE[["risk"]].to_excel(workbook, sheet_name="notes")
+        TABLE.to_excel(workbook, sheet_name="test")
+    with pytest.raises(CourseError, match='sheets "train" and "test"'):
+        run("p.xlsx", *ARGUMENTS)
+
+
+@pytest.mark.parametrize("missing", ["NA", "NULL", r"\N"])
+def test_rows_with_no_id_are_not_one_cluster(run, missing):
+    TABLE.assign(patient=[missing] * 30 + list(range(50))).to_csv("p.csv")
+    with pytest.raises(CourseError, match="lack a value: 'patient' in 30"):
+        run("p.csv", *ARGUMENTS, "--cluster", "patient")
 
 
 def test_the_predictions_are_never_written_over(run):

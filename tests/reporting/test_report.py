@@ -157,3 +157,9 @@ def test_it_shows_itself_in_a_notebook():
     shown = [output.data for output in NotebookClient(notebook).execute().cells[0].outputs]
     assert "Of these 100 cases, 50 (50%) were positive." in shown[0]["text/html"]
     assert sum("image/png" in one for one in shown) == 5
+
+
+@pytest.mark.parametrize(("bands", "threshold"), [([74, 20, 6], 2), ([10, 60, 30], 3)])
+def test_tied_scores_are_cut_where_the_flags_come_closest_to_the_positives(bands, threshold):
+    truth = np.arange(100) >= 72
+    assert lu.report(truth, np.repeat([1, 2, 3], bands)).thresholds == {"model": threshold}

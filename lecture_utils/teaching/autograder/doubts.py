@@ -64,8 +64,8 @@ def doubts_about(evidence: Evidence, setting: Setting) -> dict[str, str]:
         ]
         if question in spoilt:
             reasons.append("the answer was better at its check(), and was changed later")
-        if reading.verdict.is_unsure:
-            reasons.append("the answer is rounded too far to tell right from a known mistake")
+        if reading.verdict.doubt:
+            reasons.append(reading.verdict.doubt)
         if looked_with := sorted(inputs & not_given):
             reasons.append(f"the code uses `{looked_with[0]}` to look at files that we may lack")
         if tables := sorted(by_version & {*key.probe.names, *inputs}):
