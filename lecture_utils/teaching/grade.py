@@ -3,6 +3,7 @@
 import os
 import secrets
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from lecture_utils.teaching.gradebook.autograding import bring_results_up_to_dat
 from lecture_utils.teaching.gradebook.grades import Grade
 from lecture_utils.teaching.gradebook.lateness import save_deadline
 from lecture_utils.teaching.gradebook.lms_grades import columns_of_others, find_in_export
+from lecture_utils.teaching.gradebook.lms_times import Clock
 from lecture_utils.teaching.gradebook.migration import migrate
 from lecture_utils.teaching.gradebook.outline import require_same_exercise
 from lecture_utils.teaching.gradebook.recording import record_run
@@ -88,6 +90,10 @@ def grade_class(
             student.person = found.people[name]
             if name in found.work:
                 student.last_handed_in = found.work[name].entries[0].parts[0]
+        saved = datetime.fromtimestamp(download.stat().st_mtime, UTC)
+        clock = Clock(store.setting("timezone"), saved)
+        if export:
+            clock.follow(export, students)
         work = with_replacements(found.work, students, out / "replacements")
         if settings.regrade:
             store.expire_results()
@@ -95,7 +101,7 @@ def grade_class(
         notices = list(found.notices)
         if found.split and store.setting("outline"):
             notices += update_sheets(store)  # Marks typed for a group must reach its members.
-        notices += record_run(store, exercise, students, work, keys, found.split)
+        notices += record_run(store, exercise, students, work, keys, found.split, clock)
         notices += update_sheets(store)
         grades, more = write_outputs(store, export, settings.overwrite_lms_grades)
     return grades, notices + more

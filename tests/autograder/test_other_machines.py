@@ -47,6 +47,11 @@ DOUBTFUL = {
     "a file that exists": ({"q5": "import os\nflaw = 'ab'[os.path.exists('x')]"}, "q5", "`os`"),
     "a search for files": ({"q5": "import glob\nflaw = 'ab'[len(glob.glob('x'))]"}, "q5", "`glob`"),
     "an entry by position": ({"q5": "flaw = pd.Series({'x': 'b'})[0]"}, "q5", "KeyError"),
+    "the column that was grouped by": (
+        {"q5": "flaw = alarms.groupby('truth').apply(lambda g: g['truth'].max()).size * 'b'"},
+        "q5",
+        "KeyError",
+    ),
     "an earlier output": ({"q5": "flaw = Out[99]"}, "q5", "KeyError"),
     "shares in a column of zeros": (
         {"q3": "rates = pd.DataFrame({'fpr': [0], 'recall': 0.75})\nrates.loc[0, 'fpr'] = fpr"},
@@ -80,6 +85,11 @@ def as_saved(edition, answer, *outputs):
     return changed(worked(edition, q5=answer), answer, execution_count=9, outputs=list(outputs))
 
 
+def as_printed(edition, text):
+    outputs = [{"output_type": "stream", "text": text}]
+    return changed(worked(edition, q1="fpr = 0.4"), "fpr = 0.4", outputs=outputs)
+
+
 @pytest.fixture(scope="module")
 def results(confinement, grade, edition, homework, keys):
     right, blank = worked(edition), worked(edition, q5="flaw = ...")
@@ -104,6 +114,8 @@ def results(confinement, grade, edition, homework, keys):
             "typed over": changed(
                 worked(edition, q3="rates = 3"), 'check("q3")', outputs=said_right
             ),
+            "showed the answer": as_printed(for_credit, "0.133"),
+            "showed both": as_printed(for_credit, "0.133 0.40"),
             "clock": worked(edition, first="import time\nnp.random.seed(int(time.time()))"),
             "credit": worked(for_credit, last="recall = 0.75"),
             "credit, changed": worked(for_credit, last="fpr = 0.4"),
@@ -123,7 +135,8 @@ def test_a_line_that_fails_only_here_costs_nothing(results, name):
 @pytest.mark.parametrize("name", DOUBTFUL)
 def test_points_that_our_machine_may_have_cost_are_reviewed(results, name):
     _, question, words = DOUBTFUL[name]
-    needs_a_version = ("Python 3.12", "an entry by position", "shares in a column of zeros")
+    needs_a_version = ["Python 3.12", "an entry by position", "shares in a column of zeros"]
+    needs_a_version.append("the column that was grouped by")
     if name in needs_a_version and not provisionally_lost(results[name]):
         return  # These tests are running on the version that it needs.
     assert list(provisionally_lost(results[name])) == [question]
@@ -146,11 +159,16 @@ def test_ordinary_mistakes_are_not_reviewed(results, name):
         ("ran for them", "from_a_deleted_cell"),
         ("check said Right", "In q3, check() said Right"),
         ("typed over", "In q3, check() said Right"),
+        ("showed the answer", "In q1, the saved notebook shows the right number"),
         ("clock", "seed from the clock"),
     ],
 )
 def test_where_the_grader_would_have_to_guess_it_asks(results, name, words):
     assert words in results[name].review_reason
+
+
+def test_a_right_number_beside_the_wrong_answer_is_not_reviewed(results):
+    assert lost(results["showed both"])["q1"] == 1
 
 
 def test_unseeded_random_numbers_repeat(results):

@@ -38,6 +38,12 @@ def with_cell(folder, cell):
         new_code_cell("assert fpr is ... or round(fpr, 3) == 0.125"),
         new_code_cell("np.testing.assert_allclose(fpr, 0.125)"),
         new_code_cell(f"# {ANSWERS['q1']}"),
+        new_code_cell("np.isclose(fpr, 0.125)"),
+        new_code_cell("print(fpr)  # should be 0.125"),
+        new_code_cell("# fpr = 1 - 140 / 160"),
+        new_code_cell(ANSWERS["q1"].partition("=")[2]),
+        new_markdown_cell("Note to TAs: accept either."),
+        new_markdown_cell("**Model answer (alternative).** Yes."),
         new_code_cell("# %%question\n# value('fpr')"),
         new_code_cell("negatives = 150  # SOLUTION"),
     ],
@@ -51,8 +57,12 @@ def test_an_answer_outside_its_markers_is_refused(tmp_path, cell):
 
 @pytest.mark.parametrize(
     "cell",
-    [new_code_cell("assert 0 <= fpr <= 1"), new_markdown_cell("**Solutions** come next week.")],
-    ids=["a test of form", "a notice"],
+    [
+        new_code_cell("assert 0 <= fpr <= 1"),
+        new_code_cell("print(fpr)  # It lies between 0.0 and 1.0."),
+        new_markdown_cell("**Solutions** come next week."),
+    ],
+    ids=["a test of form", "a comment on form", "a notice"],
 )
 def test_ordinary_cells_pass(tmp_path, cell):
     assert require_no_leaks(with_cell(tmp_path, cell)) is None
@@ -87,6 +97,7 @@ def test_a_copy_of_any_kind_of_answer_is_refused(tmp_path, answer, copy):
     [
         (-2, f"\n\nIt is too risky:\n\n{hidden('More.')}", "between two parts"),
         (-3, "\n\n**Answer:** Not yet.", "Answer:"),
+        (-3, "\n\n- **b.** Not yet. (correct)", "correct"),
         (1, f"\n{hidden('### FILE: key.csv')}", "would get key.csv"),
     ],
 )

@@ -1,5 +1,8 @@
 """A term run through the commands, from a folder with a course.toml."""
 
+import os
+from datetime import UTC, datetime
+
 import pytest
 from bs4 import BeautifulSoup
 from docutils.nodes import make_id
@@ -23,6 +26,7 @@ assignment = [
     { name = "hw3", solution = "hw3.ipynb", due = 2999-01-01 },
 ]
 """
+IN = "Submitted for grading"
 HEADER = "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade),"
 
 
@@ -195,6 +199,49 @@ def test_moodle_renumbers_students_and_its_worksheet_has_the_times(folder, grade
         course("remove", "Sam Lee")
     course("remove", second)
     assert term(folder) == [["100", "100", "100"]]
+
+
+def worksheet(folder, *rows):
+    """Each row is a status, a day of October 2020, and perhaps a due date."""
+    lines = [
+        f'Participant {n},{"ABC"[n]},,,10,-,"{status}",{f"{day} Oct 2020 9:00 AM" if day else "-"},'
+        + "".join(due)
+        for n, (status, day, *due) in enumerate(rows)
+    ]
+    header = HEADER + "Status,Last modified (submission),Due date"
+    (folder / "w.csv").write_text("\n".join([header, *lines]))
+    return "--gradebook", "w.csv"
+
+
+def moodle_files(*notebooks):
+    return {f"{'ABC'[n]}_{n}_assignsubmission_file/x.ipynb": it for n, it in enumerate(notebooks)}
+
+
+def test_an_extension_that_was_given_in_moodle_counts(folder, grade):
+    extended = "Submitted for grading - Extension granted until: Friday, 2 October 2020, 11:59 PM"
+    export = worksheet(folder, (extended, 3), (IN, 3, "4 October 2020 11:59 PM"), (IN, 3))
+    grade("hw1", moodle_files(work(), work(), work()), *export)
+    assert [row[0] for row in term(folder)] == ["90", "100", "80"]
+
+
+@pytest.mark.parametrize("had_a_worksheet", [True, False])
+def test_work_that_came_after_the_download_is_waited_for(folder, grade, had_a_worksheet):
+    export = worksheet(folder, (IN, 1), (IN, 1), ("No submission", None))
+    grade("hw1", moodle_files(work(), work(0)), *export * had_a_worksheet)
+    if not had_a_worksheet:
+        os.utime(folder / "hw1.zip", (0, datetime(2020, 10, 2, tzinfo=UTC).timestamp()))
+    export = worksheet(folder, (IN, 1), (IN, 3), (IN, 3))
+    assert "whole class again:\n  C_2" in course("grade", "hw1", *export)
+    assert "later change" in grade("hw1")["B_1"]["note"]
+    assert [row[0] for row in term(folder)] == ["100", "unfinished", "not downloaded"]
+    grade("hw1", moodle_files(work(), work(), work()), *export)
+    assert [row[0] for row in term(folder)] == ["100", "80", "80"]
+
+
+def test_work_that_has_left_the_download_is_not_counted_as_0(folder, grade):
+    grade("hw1", {"a.ipynb": work(), "b.ipynb": work()})
+    grade("hw1", {"b.ipynb": work()})
+    assert [row[:2] for row in term(folder)] == [["not downloaded", ""], ["100", "100"]]
 
 
 def test_the_term_report_shows_what_persists_and_where_to_read(folder, grade):

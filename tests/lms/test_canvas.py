@@ -109,6 +109,13 @@ def test_a_correction_that_a_new_export_does_not_show_is_not_sent_again(desk):
         assert "leeann_11: 10.00 there, 8.00 here" in desk.notices
 
 
+def test_a_correction_is_not_sent_again_if_one_export_served_both_uploads(desk):
+    filled(desk, "", "")
+    lower = {"leeann_11": 0.4, "oneilbo_12": 0.25}
+    filled(desk, "", "", lower)
+    assert filled(desk, "10.00", "5.00", lower) == ["5.00"]
+
+
 def test_a_raise_is_sent_until_it_shows(desk):
     filled(desk, "", "")
     higher = {"leeann_11": 1, "oneilbo_12": 0.25}

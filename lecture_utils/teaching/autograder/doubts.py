@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lecture_utils.checks.keys import EXAMPLE, Key
+from lecture_utils.checks.parts import as_row, cut
 from lecture_utils.teaching.autograder.additions import Addition
 from lecture_utils.teaching.autograder.answers import Reading
 from lecture_utils.teaching.autograder.dataflow import Dataflow
@@ -27,6 +28,8 @@ _DEFINES_UNSEEN_NAMES = re.compile(
     r"^\s*%(run|load|store)\b|_magic\('(run|load|store)'|\bexec\(", re.M
 )
 _SAID_RIGHT = re.compile(r"^✓ (\w+):", re.MULTILINE)
+_DECIMAL = re.compile(r"-?\d+\.\d+")
+_FEW_NUMBERS = 10
 _SEEDED_BY_CLOCK = re.compile(
     r"^[^#\n]*(seed|rng|(?i:random_?state))\b.*\b(time|time_ns|now)\(", re.M
 )
@@ -72,6 +75,8 @@ def doubts_about(evidence: Evidence, setting: Setting) -> dict[str, str]:
             reasons.append(f"whether the code changes `{tables[0]}` may depend on pandas' version")
         if question in said_right and _check_would_disagree(key, reading):
             reasons.append("check() said Right in the saved notebook, but not when we ran it")
+        if _was_right_when_saved(evidence.cells, key, reading):
+            reasons.append("the saved notebook shows the right number, but we got another")
         if reasons:
             doubts[question] = reasons[0]
     return doubts
@@ -156,6 +161,24 @@ def _said_right(cells: list[Cell]) -> set[str]:
     checks = [cell for cell in cells if "check(" in cell.source]
     texts = [output.text for cell in checks for output in outputs_of(cell)]
     return set(_SAID_RIGHT.findall("\n".join(texts)))
+
+
+def _was_right_when_saved(cells: list[Cell], key: Key, reading: Reading) -> bool:
+    """In work for credit `check()` never says Right, but a cell's output may show the answer."""
+    wrong = reading.verdict.wrong_parts
+    if key.probe.kind != "value" or not reading.is_legible or not wrong:
+        return False
+    setting_it = [c for c in cells if c.is_code and names_written(c.source) & set(key.probe.names)]
+    printed = " ".join(output.text for cell in setting_it for output in outputs_of(cell))
+    shown = _DECIMAL.findall(printed)[:_FEW_NUMBERS]
+    rows = cut(reading.observation["answer"], key)
+    ours = {round(x, places) for name in wrong for x in rows[name].numbers for places in range(9)}
+    if any(round(float(text), 8) in ours for text in shown):
+        return False  # They got what we got, so a right number is only a step on the way.
+    return all(
+        any(as_row(float(text), key).match(key.parts[name].fingerprint) for text in shown)
+        for name in wrong
+    )
 
 
 def _check_would_disagree(key: Key, reading: Reading) -> bool:

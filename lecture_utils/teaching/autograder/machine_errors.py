@@ -53,6 +53,10 @@ def may_be_our_machine(error: str, code: str = "") -> bool:
         return "f-string" in error or any(map(_NEWER_SYNTAX.search, at_fault))
     if code and _BY_POSITION.match(error):
         return True
+    # Only pandas 2 hands the column that it grouped by to the function that `apply` calls.
+    column = re.match(r"(?:KeyError|AttributeError): .*'(\w+)'$", error)
+    if column and re.search(rf"""groupby\([^)]*["']{column[1]}["'].*\.apply\(""", code, re.S):
+        return True
     return bool(_ERROR.match(error) or _ASKS_THE_MACHINE.search(code))
 
 

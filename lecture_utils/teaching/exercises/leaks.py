@@ -28,9 +28,14 @@ _PRIVATE_TITLE = (
     r"|(model|sample) (answer|solution)|answer key|solution)"
 )
 _FOR_THE_MARKER = re.compile(
-    rf"^(#+ |\*\*|__|.*<summary>(<\w+>)?)[ *_]*{_PRIVATE_TITLE}[*_]*( *[:.<]|$).*", re.I | re.M
+    rf"^(#+ |\*\*|__|.*<summary>(<\w+>)?|(?=[\w ]+:))[ *_]*{_PRIVATE_TITLE}( \(.*?\))?[*_]*"
+    r"( *[:.<]|$).*",
+    re.IGNORECASE | re.MULTILINE,
 )
-_LABELLED_ANSWER = re.compile(r"^(\*\*|__)Answer(:\1|\1:) +\w.*", re.IGNORECASE | re.MULTILINE)
+_LABELLED_ANSWER = re.compile(
+    r"^(\*\*|__)Answer(:\1|\1:) +\w.*|^ *[-*+] .*(\(correct( answer)?\)|[✓✔✅])[*_. ]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
 _RUBRIC_LINE = re.compile(
     r"^ *[-*+] +([*_]*[\d.]+ (point|mark)s?\b.*|.*\([\d.]+ (point|mark)s?\)[*_.]*$)", re.MULTILINE
 )
@@ -96,13 +101,22 @@ def _leaks_in(cell: Cell, position: int, exercise: Exercise) -> Iterator[str]:
 def _copies_of_answers(cell: Cell, exercise: Exercise) -> Iterator[str]:
     shown, sources = _bare(cell.source), [each.source for each in exercise.cells if each.is_code]
     for name in (name for each in exercise.autograded.values() for name in each.cell.names):
-        if any(code in shown for source in sources for code in _hidden_code_for(name, source)):
-            yield f"repeats the code that sets `{name}`"
-        tested = (
-            rf"""^[^#\n]*\bassert.*(\b{name}(, *\d+\))? *==|(close|equal)\({name},|\b{name} -)"""
-        )
-        if cell.is_code and (found := re.search(rf"""{tested} *[-\d."'].*""", cell.source, re.M)):
+        for code in (code for source in sources for code in _hidden_code_for(name, source)):
+            if code in shown or (len(shown) >= _SHORTEST_CODE and code == f"{name}={shown}"):
+                yield f"repeats the code that sets `{name}`"
+        if cell.is_code and (found := _beside_a_value(name).search(cell.source)):
             yield f"holds {found[0].strip()[:60]!r}"
+
+
+def _beside_a_value(name: str) -> re.Pattern[str]:
+    """The ways in which an author tests an answer, or notes what it came to."""
+    ways = [
+        rf"""[^#\n]*\bassert.*\b{name}((, *\d+\))? *==| -) *[-\d."']""",  # assert fpr == 0.125
+        rf"""[^#\n]*(close|equal)\({name}, *[-\d."']""",  # np.isclose(fpr, 0.125)
+        rf"[^#=\n]*\b{name}\b[^#=\n]*#[^\d\n]*\d*\.\d+[^\d\n]*$",  # print(fpr)  # 0.125
+        rf" *# *{name} *= *[-(]?\d",  # An earlier answer, commented out.
+    ]
+    return re.compile(f"^({'|'.join(ways)}).*", re.MULTILINE)
 
 
 def _hidden_code_for(name: str, source: str) -> Iterator[str]:

@@ -93,7 +93,7 @@ def _why_late(grade: Grade) -> str:
     number = f"{round(amount, 2):g}"
     return (
         f"Your work came {number} {unit}{'s' * (number != '1')} after the due date"
-        + f", and you had a {extension:g}-day extension" * bool(extension)
+        + f", and you had a {round(extension, 2):g}-day extension" * bool(extension)
         + f". That is {grade.lateness.in_words}."
     )
 

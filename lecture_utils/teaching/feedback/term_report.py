@@ -110,7 +110,7 @@ def _note(member: Member) -> str:
     notes = []
     for name, allowance in member.allowances.items():
         if allowance.extension:
-            notes.append(f"{name}: {allowance.extension:g}-day extension.")
+            notes.append(f"{name}: {round(allowance.extension, 2):g}-day extension.")
         grade = member.grades.get(name)
         if name in member.set_in_lms and not allowance.is_excused:
             notes.append(f"{name}: {_set_in_lms(member, name)}.")

@@ -23,6 +23,11 @@ def to_do(store: Store, grades: list[Grade]) -> list[str]:
         "Settle these on the marking page, or in replacements/ or overrides.csv:": [
             f"{grade.name}: {grade.note}" for grade in grades if grade.status == "needs_review"
         ],
+        "These have handed in work that this download lacks. Download the whole class again:": [
+            grade.name
+            for grade in grades
+            if grade.status == "missing" and grade.student.is_not_downloaded
+        ],
         "These have a part mark from the page, which counts once a comment says why:": [
             grade.name for grade in grades if grade.has_bare_mark
         ],

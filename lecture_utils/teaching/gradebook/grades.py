@@ -131,6 +131,8 @@ class Grade:
         notes = [work.note] if work and work.note else []
         if before and not work:
             notes.append(f"An earlier download had {before}. Any marks are kept until it is back.")
+        elif self.student.is_not_downloaded:
+            notes.append("The LMS has work of theirs that this download lacks. Download it again.")
         if self.override.points is not None:
             source = self.override.change.source
             notes.append(f"The score is from {'the marking page' if source == PAGE else source}.")
@@ -162,7 +164,8 @@ def read_grades(store: Store, only: str = "", deadline: Deadline | None = None) 
         tasks = read_tasks(store, "student = ?", only) if only else read_tasks(store)
         grades = []
         for name, entries in _entries(tasks, read_latest(store, only)).items():
-            student, allowance = students[name], allowances.get(name, Allowance())
+            student = students[name]
+            allowance = deadline.allowance_of(student, allowances.get(name, Allowance()))
             if only or not allowance.is_removed:
                 work = student.work
                 result = work.with_doubts(store.result(work.result_key)) if work else None

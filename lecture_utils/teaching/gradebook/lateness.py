@@ -1,6 +1,6 @@
 """How late a student's work is, and what that costs under the assignment's late rule."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
 
 from lecture_utils.teaching.course import Assignment, LateRule
@@ -36,6 +36,13 @@ class Deadline:
     @property
     def has_penalty(self) -> bool:
         return bool(self.rule.percent_per_day) or self.rule.max_days is not None
+
+    def allowance_of(self, student: Student, decided: Allowance) -> Allowance:
+        """Of an extension given here and one given in the LMS, the longer counts."""
+        if not (student.extended_to and self.due):
+            return decided
+        days = (datetime.fromisoformat(student.extended_to) - self.due) / _DAY
+        return replace(decided, extension=max(decided.extension, days))
 
     def lateness(self, student: Student, allowance: Allowance) -> Lateness:
         """The marker's word comes first, then the LMS's time, then its bare flag."""

@@ -44,6 +44,8 @@ class Member:
             return self.set_in_lms[assignment.name]
         if grade and grade.status != "missing":
             return "unfinished" if grade.total is None else grade.total / grade.max_total
+        if grade and grade.student.is_not_downloaded:
+            return "not downloaded"
         due = assignment.due and assignment.due + timedelta(days=allowance.extension)
         if due and due > datetime.now(UTC):
             return "not due"

@@ -103,8 +103,9 @@ def _student(name: str, facts: dict[str, str]) -> Student:
     seen_as = facts.get("also_called", name) if "last_handed_in" in facts else ""
     return Student(
         lms.Person(name, facts.get("lms_id"), seen_as=seen_as),
-        **{key: facts.get(key, "") for key in ("last_handed_in", "replacement", "replaced")},
-        work=None,
+        last_handed_in=facts.get("last_handed_in", ""),
+        replacement=facts.get("replacement", ""),
+        replaced=facts.get("replaced", ""),
     )
 
 

@@ -1,13 +1,12 @@
 """Enter one run of the autograder into the gradebook, in one transaction."""
 
 from contextlib import suppress
-from datetime import datetime
 from itertools import islice
-from zoneinfo import ZoneInfo
 
 from lecture_utils.teaching.autograder.results import Autograded
 from lecture_utils.teaching.exercises import Exercise
 from lecture_utils.teaching.gradebook.allowances import match_waiting_allowances, share_allowance
+from lecture_utils.teaching.gradebook.lms_times import Clock
 from lecture_utils.teaching.gradebook.marks import read_latest, save_marks
 from lecture_utils.teaching.gradebook.migration import match_old_tasks
 from lecture_utils.teaching.gradebook.outline import outline_of, save_outline
@@ -28,18 +27,19 @@ def record_run(
     submissions: dict[str, Submission],
     result_keys: dict[str, str],
     groups: dict[str, list[str]],
+    clock: Clock,
 ) -> list[str]:
     """Store who handed in what, and what there is to mark. Returns notices.
 
     `groups` gives the members of each group that an earlier run took for one student.
     """
-    outline, zone = outline_of(exercise), store.setting("timezone")
+    outline = outline_of(exercise)
     results = {name: store.result(key) for name, key in result_keys.items()}
     tasks: list[Task] = []
     for name, student in students.items():
         handed_in = submissions.get(name)
         student.work = (
-            _work(store, student, handed_in, result_keys[name], zone) if handed_in else None
+            _work(store, student, handed_in, result_keys[name], clock) if handed_in else None
         )
         if student.work:
             results[name] = student.work.with_doubts(results[name])
@@ -65,7 +65,7 @@ def record_run(
 
 
 def _work(
-    store: Store, student: Student, submission: Submission, result_key: str, zone: str | None
+    store: Store, student: Student, submission: Submission, result_key: str, clock: Clock
 ) -> Work:
     notebooks = {"": submission.version}
     if submission.problem:  # None of their notebooks was run, so none has been copied yet.
@@ -73,11 +73,7 @@ def _work(
         with suppress(UnreadableError):
             for path, content in islice(notebooks_among(submission.entries), _MAX_NOTEBOOKS_SHOWN):
                 notebooks[path] = store.keep_notebook(content)
-    handed_in = None
-    if submission.handed_in:
-        handed_in = _with_zone(submission.handed_in, zone).isoformat()
-    elif student.work and student.work.version == submission.version:
-        handed_in = student.work.handed_in  # Moodle's times come only with its worksheet.
+    handed_in, changed = clock.times_of(submission, student.work)
     return Work(
         submission.version,
         result_key,
@@ -88,11 +84,8 @@ def _work(
         submission.note,
         submission.documents,
         submission.doubt,
+        changed,
     )
-
-
-def _with_zone(time: datetime, zone: str | None) -> datetime:
-    return time.replace(tzinfo=ZoneInfo(zone)) if zone else time.astimezone()
 
 
 def _similar_work(

@@ -12,6 +12,10 @@ from lecture_utils.teaching.lms import Person
 from lecture_utils.teaching.lms.people import in_any_order
 
 _MAX_STEM_BYTES = 100  # Windows allows 260 characters for the whole path.
+_MAY_BE_STALE = (
+    "The LMS shows a later change, which this notebook may lack. Download it again. If it is "
+    "still the same, check how late it is."
+)
 _NOT_IN_A_FILE_NAME = re.compile(
     r'[<>:"/\\|?*\x00-\x1f]|^\.|^(?i:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)'
 )
@@ -30,10 +34,12 @@ class Work:
     note: str = ""
     documents: str = ""  # The names of other files that could hold an answer.
     doubt: str = ""  # Why it may be someone else's, or not their only work.
+    changed: str | None = None  # When the LMS shows a change that this work may lack.
 
     def with_doubts(self, result: Autograded) -> Autograded:
         """The result, with the reasons for review that lie outside the notebook."""
-        return result.beside(self.documents).in_doubt(self.doubt)
+        result = result.beside(self.documents).in_doubt(self.doubt)
+        return result.in_doubt(_MAY_BE_STALE) if self.changed else result
 
 
 @dataclass
@@ -45,6 +51,13 @@ class Student:
     last_handed_in: str = ""  # A file's name, remembered after it has left the download.
     replacement: str = ""  # The version of their notebook in replacements/.
     replaced: str = ""  # The version of their own work when that notebook was put there.
+    is_in_lms: bool = False  # The LMS's gradebook says that they have handed in.
+    extended_to: str | None = None  # The due date that the LMS gives them, in ISO format.
+
+    @property
+    def is_not_downloaded(self) -> bool:
+        """Whether they have handed in work that the latest download lacks."""
+        return not self.work and bool(self.last_handed_in or self.is_in_lms)
 
     @property
     def name(self) -> str:

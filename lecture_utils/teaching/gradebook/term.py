@@ -29,7 +29,7 @@ class Term:
             standing = member.standing(assignment)
             if not assignment.weight or standing in ("excused", "not due"):
                 continue
-            if standing in ("unfinished", "unmatched", "cleared"):
+            if standing in ("unfinished", "unmatched", "cleared", "not downloaded"):
                 return None
             earned += 0 if isinstance(standing, str) else assignment.weight * standing
             weight += assignment.weight
@@ -61,6 +61,7 @@ def read_term(course: Course) -> Term:
                 member.allowances[name] = allowances[name].pop(student.name, Allowance())
                 if student.name in grades[name]:
                     member.grades[name] = grades[name][student.name]
+                    member.allowances[name] = member.grades[name].allowance
                 if student.name in set_in_lms[name]:
                     member.set_in_lms[name] = set_in_lms[name][student.name]
         # Someone who handed in nothing may be excused without having a row in this assignment.

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -25,6 +25,8 @@ class Listed:
     handed_in: datetime | None = None
     groups: Sequence[str] = ()
     late: bool = False
+    has_handed_in: bool = False  # Only Moodle's worksheet says this, or gives an extension.
+    extended_to: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,11 @@ class Export:
                 raise CourseError(
                     f"{self.path} has two rows for {each.person.name}. Export it again."
                 )
+
+    def rows_of(self, people: Mapping[str, Person]) -> dict[str, Listed]:
+        """Each person's row, by our name for them."""
+        names = {person.lms_id: name for name, person in people.items()}
+        return {names[it.person.lms_id]: it for it in self.listed if it.person.lms_id in names}
 
 
 def choose_column(

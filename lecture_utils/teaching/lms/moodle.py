@@ -15,6 +15,7 @@ _FILE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_.*")
 _UPLOADED = ["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"]
 _REQUIRED = [column for column in _UPLOADED if column != "Full name"]
 _HANDED_IN = "Last modified (submission)"
+_OPTIONAL = ["Full name", "Email address", "Group", "Status", "Due date", _HANDED_IN]
 _HIDDEN = "Participant"
 
 
@@ -32,10 +33,7 @@ def _find_hand_ins(entries: list[Entry]) -> list[HandIn]:
 
 
 def _read_export(path: Path, wanted: str | None) -> Export | None:
-    table = find_table(
-        path, _REQUIRED, ["Full name", "Email address", "Group", "Status", _HANDED_IN]
-    )
-    if not table:
+    if not (table := find_table(path, _REQUIRED, _OPTIONAL)):
         return None
     rows = [row for row in table.rows if row["Identifier"]]
     maximum = {row["Maximum Grade"] for row in rows}
@@ -49,14 +47,17 @@ def _listed(row: Row, path: Path) -> Listed:
     real_name = row.get("Full name", "")
     number = student_number(row["Identifier"].split()[-1], path)
     name = real_name.replace("_", " ") or _HIDDEN
-    email = row.get("Email address", "")
+    email, status = row.get("Email address", ""), row.get("Status", "")
+    extension = status.partition("Extension granted until: ")[2]
     return Listed(
         Person.numbered("moodle", name, number, real_name=real_name, email=email),
         row | {"Identifier": f"{_HIDDEN} {number}"},
         "" if row["Grade"] == "-" else row["Grade"],
         clock_time(row.get(_HANDED_IN, "")),
         [row["Group"]] if row.get("Group") else [],
-        "late" in row.get("Status", "").split(),  # As in "Submitted for grading - 2 hours late".
+        late="late" in status.split(),  # As in "Submitted for grading - 2 hours late".
+        has_handed_in=status.startswith("Submitted"),
+        extended_to=clock_time(extension or row.get("Due date", "")),  # An override sets that.
     )
 
 

@@ -24,8 +24,8 @@ class Sent:
         """An upload has been imported if the export shows at least half of what it changed."""
         imported, waiting = dict(self.imported), list(self.waiting)
         is_new = export not in self.exports
-        unmoved = {name for name, it in self.imported.items() if it == points.get(name)}
         for count, changes in enumerate(self.waiting, start=1):
+            unmoved = {name: it for name, it in imported.items() if it == points.get(name)}
             news = {name: it for name, it in changes.items() if it != self.imported.get(name)}
             shown = {name: it for name, it in news.items() if it == points.get(name)}
             if shown and 2 * len(shown) >= len(news):
@@ -34,7 +34,7 @@ class Sent:
                 waiting = self.waiting[count:]
             imported |= shown
             if is_new:  # If a lower grade does not show, it may have been undone on appeal.
-                lower = [name for name in news.keys() & unmoved if news[name] < self.imported[name]]
+                lower = [name for name in news.keys() & unmoved if news[name] < unmoved[name]]
                 imported |= {name: news[name] for name in lower}
         exports = [*self.exports, export] if is_new else self.exports
         return replace(self, imported=imported, waiting=waiting, exports=exports)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from lecture_utils.teaching.hashing import fingerprint
-from lecture_utils.teaching.lms.exports import Export, Listed, parse_points
+from lecture_utils.teaching.lms.exports import Export, parse_points
 from lecture_utils.teaching.lms.people import Person
 from lecture_utils.teaching.lms.sent import Sent
 from lecture_utils.teaching.messages import listing
@@ -26,7 +26,7 @@ class Upload:
 
 def changes_in(export: Export, people: Mapping[str, Person], before: Sent) -> Sent:
     """What this export shows of our uploads, and of what people have set in the LMS."""
-    rows, version = _rows(export, people), fingerprint([each.row for each in export.listed])
+    rows, version = export.rows_of(people), fingerprint([each.row for each in export.listed])
     points = {name: _points(listed.grade, export) for name, listed in rows.items()}
     sent = before.after_export(version, points)
     # An export that is given again after a newer one cannot take back what the newer one showed.
@@ -54,7 +54,7 @@ def fill_upload(
 
     An LMS may take an empty cell for an order to delete the grade.
     """
-    known, sent = _rows(export, people), changes_in(export, people, before)
+    known, sent = export.rows_of(people), changes_in(export, people, before)
     grades, changed, set_in_lms = {}, [], []
     for name, listed in known.items():
         theirs, there = sent.set_there.get(name), _points(listed.grade, export)
@@ -88,11 +88,6 @@ def fill_upload(
     rows = [known[name].row | {export.column: f"{grade:.2f}"} for name, grade in grades.items()]
     table = replace(export.blank_upload, rows=[*export.blank_upload.rows, *rows])
     return Upload(table, notices, sent.after_upload(grades))
-
-
-def _rows(export: Export, people: Mapping[str, Person]) -> dict[str, Listed]:
-    names = {person.lms_id: name for name, person in people.items()}
-    return {names[it.person.lms_id]: it for it in export.listed if it.person.lms_id in names}
 
 
 def _points(cell: str, export: Export) -> float | None:
