@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.collections import Collection, LineCollection, PathCollection
 from matplotlib.colors import to_hex
 from matplotlib.container import BarContainer
@@ -50,6 +51,7 @@ def read_drawing(answer: Any) -> dict[str, Any]:
         "series": _describe(ax, series),
         "labelled": [axis for axis, text in labels.items() if text],
         "axis_labels": to_plain(list(labels.values())),
+        "tick_names": to_plain([_tick_names(axis) for axis in (ax.xaxis, ax.yaxis) if grids]),
         "rows_go_up": not ax.yaxis_inverted(),
         "has_unread_marks": _has_unread_marks(ax),
     }
@@ -91,6 +93,10 @@ def _is_grid(collection: Collection) -> bool:
 def _grids(ax: Axes) -> list[list[Any]]:
     coloured: list[Any] = [*ax.images, *filter(_is_grid, ax.collections)]
     return [["grid", *np.ravel(np.ma.filled(each.get_array() * 1.0, np.nan))] for each in coloured]
+
+
+def _tick_names(axis: Axis) -> list[str]:
+    return [label.get_text().strip().casefold() for label in axis.get_ticklabels()]
 
 
 def _bars(group: BarContainer) -> list[tuple[float, float]]:

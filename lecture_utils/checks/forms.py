@@ -124,7 +124,7 @@ def misfit(form: Form, row: Row) -> str | None:
         if least < low - _SLACK or most > high + _SLACK:
             outlier = most if most > high + _SLACK else least
             advice = _NOT_A_SHARE if high == 1 < most else ""
-            return f"It should lie between {low:g} and {high:g}, but holds {outlier:g}.{advice}"
+            return f"It holds {outlier:g}, but this answer is between {low:g} and {high:g}.{advice}"
     return None
 
 

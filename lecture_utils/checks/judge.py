@@ -59,6 +59,10 @@ def blemish(key: Key, observation: Observation) -> str | None:
         return f"Now label the {' and the '.join(unlabelled)} axis."
     if are_axes_swapped(drawing["axis_labels"], key.axis_words):
         return "The labels of the two axes have changed places."
+    for axis, ours, theirs in zip("xy", key.tick_names, drawing["tick_names"], strict=False):
+        orders = [ours, ours[::-1]] if axis == "y" else [ours]  # Rows may run either way.
+        if sorted(theirs) == sorted(ours) and theirs not in orders:
+            return f"The names along the {axis} axis are not in the order of the numbers."
     return None
 
 

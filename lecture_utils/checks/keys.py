@@ -70,6 +70,7 @@ class Key:
     other_answers: list[dict[str, Part]] = field(default_factory=list)  # As right as `parts`.
     axis_words: dict[str, list[str]] = field(default_factory=dict)
     keeps_arguments: bool = False
+    tick_names: list[list[str]] = field(default_factory=list)  # A heatmap's columns, then its rows.
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:

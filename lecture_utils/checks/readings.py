@@ -6,7 +6,7 @@ from typing import Any
 from lecture_utils.checks.fingerprints import Fingerprint, Match, Row
 from lecture_utils.checks.keys import Key
 from lecture_utils.checks.parts import as_row, cut, without_punctuation
-from lecture_utils.checks.shapes import equivalents, upside_down
+from lecture_utils.checks.shapes import equivalents, given_places, heights, outline, upside_down
 
 
 class Readings:
@@ -18,7 +18,8 @@ class Readings:
     def match(self, name: str, fingerprint: Fingerprint) -> Match:
         """How well the best reading of a part fits. In a plot, anything drawn may be that part."""
         if self.key.probe.kind == "plot":
-            return max(row.match(fingerprint) for _, rows in self.things for row in rows)
+            best = max(row.match(fingerprint) for _, rows in self.things for row in rows)
+            return best or self._match_heights(name, fingerprint)
         row = self.rows[name]
         if (tidied := without_punctuation(row)).items == row.items or self._is_mistake(row):
             return row.match(fingerprint)
@@ -37,7 +38,9 @@ class Readings:
                 if shape[0] == "grid" and self.answer["rows_go_up"]:
                     others.append(upside_down(shape))
                 rows = [as_row(other, self.key) for other in others]
-                is_taken_as_drawn = not rows or self._is_mistake(given)
+                # A curve drawn at 0, 1, 2 is no mistake if its ticks give the real places.
+                as_seen = rows and shape[0] == "curve" and as_row(outline(each["points"]), self.key)
+                is_taken_as_drawn = not rows or self._is_mistake(as_seen or given)
                 found.append((each["name"], [given] if is_taken_as_drawn else [given, *rows]))
         return found
 
@@ -50,6 +53,16 @@ class Readings:
         """What the plot calls each part of the right answer that it shows."""
         shown = [(name, self.parts_shown_by(rows)) for name, rows in self.things if name]
         return {parts[0]: name for name, parts in shown if len(parts) == 1}
+
+    def _match_heights(self, name: str, fingerprint: Fingerprint) -> Match:
+        """A curve is read between its points, so only their own heights show a fair rounding."""
+        part = self.key.parts.get(name)
+        if not part or part.fingerprint != fingerprint or not part.places:
+            return Match.NO
+        runs = [each["points"] for each in self.answer["series"] if each["shape"][0] == "curve"]
+        in_place = (run for run in runs if run and given_places(run) == part.places)
+        matches = (as_row(heights(run), self.key).match(part.heights) for run in in_place)
+        return max(matches, default=Match.NO)
 
     def _is_mistake(self, row: Row) -> bool:
         """If the author has called this very form wrong, it is not read in any other."""

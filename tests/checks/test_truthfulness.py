@@ -14,6 +14,10 @@ TWO = (
     DATA + "ax.plot(x, a, label='Training rows'); ax.plot(x, b, label='Validation rows')",
     'plot("ax")\n### RIGHT\nax.plot(x, a, label="Old"); ax.plot(x, b, label="New")',
 )
+FROM_ZERO = CURVE[0], 'plot("ax")\n### WRONG: Give it x too.\nax.plot(a)'
+LARGE = DATA + "ax.plot(x, np.divide(a, 0.00017))", 'plot("ax")'
+TICKS = "ax.imshow([[5, 1], [2, 3]]); ax.set_xticks([0, 1], %r)"
+NAMED_GRID = TICKS % ["well", "ill"], 'plot("ax")'
 LONG = "f = pd.DataFrame({'x': x + x, 'y': a + b, 'set': ['%s'] * 4 + ['%s'] * 4})\n"
 LETTER = "a, b = 0.88, 'c'", 'value("a", "b")\n### WRONG: Not accuracy.\nb = "a"'
 CALLS = 'function("f", examples=[([1, 2, 4],)], generate=lambda rng: (rng.integers(9, size=3),))'
@@ -28,6 +32,11 @@ PAIRS = "f = lambda v: (v / 7, v / 9)", CALLS
         (CURVE, "sns.barplot(x=x, y=a, ax=ax)"),
         (CURVE, "sns.pointplot(x=x, y=a, ax=ax)"),
         (CURVE, "ax.plot(list(map(str, x)), a)"),
+        (FROM_ZERO, "sns.pointplot(x=x, y=a, ax=ax)"),
+        (FROM_ZERO, "ax.plot(a); ax.set_xticks(range(4), x)"),
+        (LARGE, "ax.plot(x, np.divide(a, 0.00017).round(1))"),
+        (NAMED_GRID, TICKS % ["Well", "Ill"]),
+        (NAMED_GRID, TICKS % ["no", "yes"]),
         (CURVE, "ax.stem(x, a)"),
         (CURVE, "for point in zip(x, a): ax.scatter(*point)"),
         (CURVE, "for point in zip(x, a): ax.bar(*point)"),
@@ -57,6 +66,7 @@ def test_right_numbers_pass_in_another_form(question, answer):
     [
         (CURVE, "ax.plot([0.15, 0.25, 0.35, 0.45], a)", "heights are right"),
         (CURVE, "ax.bar(range(4), a)", "heights are right"),
+        (FROM_ZERO, "ax.plot(a)", "Give it x too"),
         (CURVE, "ax.barh(x, a, height=0.05)", "numbers are right"),
         (CURVE, "ax.plot(x, np.multiply(a, 100))", "percentages"),
         (CURVE, "ax.fill_between(x, a)", "cannot be read"),
@@ -126,6 +136,11 @@ def test_swapped_names_in_a_legend_do_not_pass(answer):
 def test_a_legend_that_only_may_be_swapped_is_left_to_the_marker():
     answer = "ax.plot(x, a, label='before validation'); ax.plot(x, b, label='after training')"
     assert verdict(TWO, DATA + answer).doubt == "the legend may be swapped"
+
+
+def test_a_heatmap_with_its_names_out_of_order_does_not_pass():
+    found = verdict(NAMED_GRID, TICKS % ["ill", "well"])
+    assert (found.credit, "names along the x axis" in found.message) == (0.75, True)
 
 
 def test_swapped_axis_labels_do_not_pass():

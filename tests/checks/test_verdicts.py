@@ -265,7 +265,7 @@ def test_check_says_how_each_answer_stands(capsys):
     check(3)
     assert capsys.readouterr().out.splitlines() == [
         "✗ q1: Not yet. The baseline.",
-        "✓ q2: Right so far. At grading it also meets inputs that you have not seen.",
+        "✓ q2: Right so far. At grading it meets more inputs, some of them hard.",
         "homework has checks for 'q1', 'q2'.",
     ]
 
