@@ -72,6 +72,10 @@ class Number:
         require(all(map(math.isfinite, values)), "an answer is not a finite number")
         last_place = self.right * 10**self.decimals
         require(abs(last_place % 1 - 0.5) > 1e-6, "its answer could be rounded either way")
+        is_near_0 = 0 < abs(self.right) < 1.6 * self.tolerance
+        require(
+            not is_near_0, "its answer is so small that 0 would pass, so it needs more decimals"
+        )
         gaps = (abs(a - b) for a, b in combinations(values, 2))
         require(min(gaps) > 2.1 * self.tolerance, "two of its answers are too close together")
 

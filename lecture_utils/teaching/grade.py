@@ -25,6 +25,7 @@ from lecture_utils.teaching.gradebook.recording import record_run
 from lecture_utils.teaching.gradebook.replacements import with_replacements
 from lecture_utils.teaching.gradebook.store import Store, open_store
 from lecture_utils.teaching.gradebook.students import Student, read_students
+from lecture_utils.teaching.gradebook.term import require_marks_in_place
 from lecture_utils.teaching.marking.sheets import update_sheets
 
 
@@ -56,6 +57,8 @@ def grade_class(
     known, given, column = {}, given_cells(exercise), settings.column
     title, taken = None, []
     if settings.course and settings.assignment:
+        if out.resolve() == settings.assignment.out:
+            require_marks_in_place(settings.course, settings.assignment)
         title = settings.assignment.name
         taken = columns_of_others(settings.course, settings.assignment)
     if (out / "private").exists():

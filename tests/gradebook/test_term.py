@@ -295,3 +295,34 @@ def test_a_real_name_from_one_assignment_serves_in_the_others(folder, grade):
     grade("hw2", {"leesam_LATE_1_902_x.ipynb": work()})
     course("adjust", "hw2", "Lee, Sam", "--days-late", "2")
     assert term(folder) == [["100", "90", "92.5"]]
+
+
+def test_brightspaces_two_ids_are_one_student(folder, grade):
+    columns = "OrgDefinedId,Last Name,First Name,hw1 Points Grade <MaxPoints:10>,"
+    columns += "hw2 Points Grade <MaxPoints:10>,End-of-Line Indicator"
+    (folder / "e.csv").write_text(f"{columns}\n#91,Lee,Ann,,,#\n#92,Ng,Zoe,,,#\n#93,Po,Ed,,,#")
+    first = {
+        f"{who} - Oct 1, 2020 1015 AM/x.ipynb": work() for who in ("1-7 - Ann Lee", "2-7 - Zoe Ng")
+    }
+    grade("hw1", first, "--gradebook", "e.csv")
+    course("adjust", "hw2", "Zoe Ng", "--excuse")
+    course("adjust", "hw2", "Ed Po", "--extension", "3")
+    second = {"1-8 - Ann Lee - Oct 8, 2020 1015 AM/x.ipynb": work()}
+    second["3-8 - Ed Po - Oct 11, 2020 1015 AM/x.ipynb"] = work()
+    expected = [["100", "100", "100"], ["missing", "100", "75"], ["100", "excused", "100"]]
+    grade("hw2", second)
+    assert term(folder) == expected
+    grade("hw2", second, "--gradebook", "e.csv")
+    assert term(folder) == expected
+
+
+def test_marks_are_not_left_behind_when_a_solution_is_renamed(folder, grade):
+    grade("hw1", {"a.ipynb": work()})
+    (folder / "hw1.ipynb").rename(folder / "fixed.ipynb")
+    (folder / "course.toml").write_text(COURSE.replace("hw1.ipynb", "fixed.ipynb"))
+    for command in (["term"], ["grade", "hw1", "hw1.zip"]):
+        with pytest.raises(CourseError, match="marks for hw1 are in"):
+            course(*command)
+    (folder / "marks/hw1").rename(folder / "marks/fixed")
+    course("grade", "hw1", "--renamed")
+    assert term(folder)[0][0] == "100"

@@ -82,16 +82,23 @@ def test_a_mark_for_work_that_changed_meanwhile_is_refused(marker, client):
 
 
 def test_undo_goes_back_step_by_step_and_spares_a_later_edit(marker, client):
-    for points in (1, 2, 3):
-        give(client, points)
+    own = [max(give(client, points).json.values()) for points in (1, 2, 3)]
+    assert "nothing to undo in this tab" in client.post("/undo", json=[]).text
     for points in (2, 1):
-        client.post("/undo")
+        client.post("/undo", json=own)
         assert item(client)["mark"]["points"] == points
     marker.grade()
     type_in(marker.marks, "alone_11", mark="4")
     marker.grade()
-    assert "changed in marks.csv" in client.post("/undo").text
+    assert "changed in marks.csv" in client.post("/undo", json=own).text
     assert marker.column("total") == {"alone_11": "9"}
+
+
+def test_undo_spares_the_mark_from_another_tab(client):
+    own = list(give(client, 1).json.values())
+    give(client, 2)
+    assert "changed in another tab" in client.post("/undo", json=own).text
+    assert item(client)["mark"]["points"] == 2
 
 
 def test_a_mark_given_during_a_run_is_kept(marker, client):

@@ -30,7 +30,7 @@ def out(tmp_path):
 
 
 def test_stale_pages_go_and_other_files_stay(out, tmp_path):
-    theirs = {"CNAME": "mine", "lectures/extra.html": "mine", "exercises/01.ipynb": "worked"}
+    theirs = {"CNAME": "mine", "lectures/extra.html": "mine"}
     write(out, theirs)
     deliver(write(tmp_path / "new", {"index.html": "new"}), out)
     assert read(out) == {"index.html": "new", **theirs}
@@ -41,6 +41,21 @@ def test_an_edited_or_foreign_file_is_never_overwritten(out, tmp_path, name):
     before = read(write(out, {name: "mine"}))
     with pytest.raises(CourseError, match=name):
         deliver(write(tmp_path / "new", {"index.html": "new", name: "new"}), out)
+    assert read(out) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("exercises/01.ipynb", "tried, and then held back"),
+        ("exercises/hw_solution.ipynb", '{"source": ["### BEGIN SOLUTION\\n"]}'),
+        ("exam/key/seed.txt", "1"),
+    ],
+)
+def test_a_file_with_answers_is_neither_left_for_students_nor_lost(out, tmp_path, name, text):
+    before = read(write(out, {name: text}))
+    with pytest.raises(CourseError, match=name):
+        deliver(write(tmp_path / "new", {"index.html": "new"}), out)
     assert read(out) == before
 
 

@@ -239,3 +239,19 @@ def test_the_example_in_the_docs_works(tmp_path):
         versions=50,
     )
     assert "Questions: 1. Versions of each: 50." in said
+
+
+def test_a_repeated_option_adds_to_the_first(tmp_path):
+    said = quiz(tmp_path / "q.xml", "moodle", "--lectures", 2, "--lectures", 3, versions=1)
+    assert f"Questions: {sum(each.lecture in (2, 3) for each in course_questions())}." in said
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [(OWN + OWN, "called odd_text"), (OWN.replace("0.1,", "0.0004,"), "0 would pass")],
+    ids=["a copied function", "a rare rate"],
+)
+def test_a_slip_in_a_lecturers_question_is_named(tmp_path, text, message):
+    (tmp_path / "own.py").write_text(text, encoding="utf-8")
+    with pytest.raises(CourseError, match=message):
+        quiz(tmp_path / "q.xml", "moodle", "--add", tmp_path / "own.py", "--lectures", 20)

@@ -16,7 +16,7 @@ from lecture_utils.teaching.feedback.tables import replace_table
 from lecture_utils.teaching.files import write_file
 from lecture_utils.teaching.gradebook.members import Member
 from lecture_utils.teaching.gradebook.store import open_store
-from lecture_utils.teaching.gradebook.term import Term, read_term
+from lecture_utils.teaching.gradebook.term import Term, read_term, stray_marks
 from lecture_utils.teaching.messages import listing
 from lecture_utils.teaching.spreadsheets import Row, Table, format_points
 
@@ -58,6 +58,8 @@ def write_term(course: Course, out: Path) -> list[str]:
         f"{len(members)} students, {len(term.assignments)} of {len(course.assignments)} "
         "assignments. The totals are of those graded so far."
     ]
+    if strays := list(map(str, stray_marks(course))):
+        notices.append(listing("These marks are in no assignment, so they do not count:", strays))
     if set_there := [
         f"{member.student.name}, {name}: {_set_in_lms(member, name)}"
         for member in members

@@ -14,10 +14,11 @@ from lecture_utils.teaching.messages import listing
 
 def adjust(out: Path, typed: str, course: Course, **decisions: object) -> str:
     """Record decisions about one student in one assignment, and say whom they were taken for."""
-    members = members_called(typed, read_term(course).members)
+    everyone = read_term(course).members
+    members = members_called(typed, everyone)
     known_in_term = len(members) == 1
     if known_in_term:
-        typed = _name_in(out, members[0], course) or typed
+        typed = _name_in(out, members[0], everyone, course) or typed
     with open_store(out) as store, store.transaction():
         students = read_students(store)
         found = students_called(typed, students.values())
@@ -45,12 +46,15 @@ def remove_from_term(course: Course, typed: str, is_removed: bool) -> str:
     return f"{done.format(found[0].student.full_name)} {', '.join(found[0].known_as)}."
 
 
-def _name_in(out: Path, member: Member, course: Course) -> str | None:
+def _name_in(out: Path, member: Member, everyone: list[Member], course: Course) -> str | None:
     """What this assignment calls them, or will. It may not know the real name that another does."""
     for assignment in course.assignments:
         if assignment.out == out and assignment.name in member.known_as:
             return member.known_as[assignment.name].name
     person = member.student.person
+    if lasting_id(person).startswith("brightspace:"):  # Our name has whichever id came first.
+        has_namesake = len(members_called(person.real_name, everyone)) != 1
+        return person.email if has_namesake else person.real_name
     return person.name if lasting_id(person) else None
 
 

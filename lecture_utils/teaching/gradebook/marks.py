@@ -32,6 +32,11 @@ class Change:
     source: str = ""
     mark: Mark = field(default_factory=Mark)
 
+    @property
+    def where(self) -> str:
+        """Its source, for a tab that did not make it."""
+        return "another tab" if self.source == PAGE else self.source
+
 
 def read_latest(store: Store, student: str = "") -> dict[str, Change]:
     """The change that counts, by ref, for every task that has one. Or for one student's tasks."""
@@ -61,23 +66,27 @@ def save_marks(
             )
 
 
-def undo(store: Store) -> list[str]:
-    """Take back the page's last step that still stands, and return the refs that it changed."""
+def undo(store: Store, own: list[int]) -> list[str]:
+    """Take back a tab's last step that still stands, and return the refs that it changed.
+
+    `own` has a revision from each step that the tab has saved.
+    """
     with store.transaction():
         (step,) = store.execute(
             """SELECT max(step) FROM changes WHERE source = ? AND undoes IS NULL
-            AND step NOT IN (SELECT undoes FROM changes WHERE undoes IS NOT NULL)""",
-            [PAGE],
+            AND step NOT IN (SELECT undoes FROM changes WHERE undoes IS NOT NULL)
+            AND id IN (SELECT value FROM json_each(?))""",
+            [PAGE, json.dumps(own)],
         ).fetchone()
         if step is None:
-            raise CourseError("There is nothing to undo.")
+            raise CourseError("There is nothing to undo in this tab.")
         restored = {}
         for ref, revision in store.execute("SELECT ref, id FROM changes WHERE step = ?", [step]):
             history = read_history(store, ref)
             place = [change.revision for change in history].index(revision)
             if history[-1].mark != history[place].mark:
                 raise CourseError(
-                    f"That mark has since been changed in {history[-1].source}, so it stays."
+                    f"That mark has since been changed in {history[-1].where}, so it stays."
                 )
             restored[ref] = history[place - 1].mark
         save_marks(store, restored, PAGE, undoes=step)

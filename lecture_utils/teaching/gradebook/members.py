@@ -113,8 +113,10 @@ def lasting_id(person: Person) -> str:
 def _clues(person: Person) -> dict[str, str]:
     """What identifies someone across assignments, surest first."""
     name = person.real_name or ("" if person.lms_id else person.name)
+    ids = [person.seen_id, lasting_id(person)] if lasting_id(person) else []
     clues = {
-        "id": lasting_id(person),
+        # Brightspace has two sets of ids, and only those of its gradebook have a #.
+        **{"listed id" if ":#" in each else "id": each for each in ids if each},
         "email": person.email.casefold(),
         "name": " ".join(sorted(words(name))),
     }

@@ -1,6 +1,7 @@
 """The whole term: each person's grades across the assignments of course.toml, and their total."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from lecture_utils.teaching.course import Assignment, Course
 from lecture_utils.teaching.errors import CourseError
@@ -36,11 +37,35 @@ class Term:
         return earned / weight if weight else None
 
 
+def require_marks_in_place(course: Course, assignment: Assignment) -> None:
+    """The folder is named after the solution, so renaming that would leave the marks behind."""
+    if store_path(assignment.out).exists():
+        return
+    for folder, name in stray_marks(course).items():
+        if name == assignment.name:
+            raise CourseError(
+                f"The marks for {name} are in {folder}, but course.toml now expects them in "
+                f"{assignment.out}. Rename that folder, and grade once with --renamed."
+            )
+
+
+def stray_marks(course: Course) -> dict[Path, str]:
+    """Each folder in marks/ that no assignment points to, and the one that it was graded as."""
+    folders = {path.resolve() for path in course.folder.glob("marks/*")}
+    strays = {}
+    for folder in sorted(folders - {each.out for each in course.assignments}):
+        if store_path(folder).exists():
+            with open_store(folder) as store:
+                strays[folder] = store.setting("assignment", "")
+    return strays
+
+
 def read_term(course: Course) -> Term:
     """Read every assignment's gradebook, under the due dates and late rules as they now stand."""
     graded, outlines, classes, grades, allowances, set_in_lms = [], {}, {}, {}, {}, {}
     for assignment in course.assignments:
         name, out = assignment.name, assignment.out
+        require_marks_in_place(course, assignment)
         if not store_path(out).exists():
             if (out / "grades.csv").exists():
                 raise CourseError(f"{out} is from an earlier release. Grade {name} once more.")

@@ -124,7 +124,7 @@ def make_app(out: Path, token: str, write_uploads: WriteUploads) -> Flask:
     @app.post("/undo")
     def undo_mark() -> Reply:
         with editing() as store:
-            (task,) = read_tasks(store, "ref = ?", undo(store)[0]).values()
+            (task,) = read_tasks(store, "ref = ?", undo(store, request.get_json())[0]).values()
         return {"question": task.question, "ref": task.ref}
 
     @app.post("/allowances/<ref>")

@@ -43,8 +43,9 @@ def save(store: Store, sent: Any) -> dict[str, int]:
         if mark == latest.mark:
             continue  # The page sends a change again if it never heard that it was saved.
         if revision != latest.revision:
-            where = "another tab" if latest.source == PAGE else latest.source
-            raise CourseError(f"This was changed in {where} meanwhile. That mark is shown now.")
+            raise CourseError(
+                f"This was changed in {latest.where} meanwhile. That mark is shown now."
+            )
         marks[ref] = mark
     save_marks(store, marks, PAGE)
     return {ref: read_history(store, ref)[-1].revision for ref in seen}

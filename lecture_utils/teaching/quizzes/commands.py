@@ -19,7 +19,7 @@ class Format(StrEnum):
 
 
 Lectures = Annotated[
-    str | None, typer.Option(metavar="2,3,5-7", help="Lectures to cover. Default: all.")
+    list[str] | None, typer.Option(metavar="2,3,5-7", help="Lectures to cover. Default: all.")
 ]
 OwnFiles = Annotated[
     list[Path] | None,
@@ -32,7 +32,7 @@ def questions(lectures: Lectures = None, add: OwnFiles = None) -> None:
     """List the bank's questions, with the names that `course quiz --only` takes."""
     from lecture_utils.teaching.quizzes.selection import candidates
 
-    for found in candidates(lectures, add or []):
+    for found in candidates(_joined(lectures), add or []):
         typer.echo(f"{found.lecture:>2}  {found.kind:<15}  {found.name:<30}  {found.title}")
 
 
@@ -50,7 +50,8 @@ def quiz(
         int | None, typer.Option(min=1, help="Draw this many questions, spread over the lectures.")
     ] = None,
     only: Annotated[
-        str | None, typer.Option(metavar="NAME,NAME", help="Set these questions and no others.")
+        list[str] | None,
+        typer.Option(metavar="NAME,NAME", help="Set these questions and no others."),
     ] = None,
     add: OwnFiles = None,
     title: Annotated[str | None, typer.Option(help="Default: the name of --out.")] = None,
@@ -63,9 +64,14 @@ def quiz(
     from lecture_utils.teaching.quizzes.selection import candidates, choose
 
     secret = new_seed() if seed is None else seed
-    offered = candidates(lectures, add or [])
-    chosen = choose(offered, only, count, secret, on_paper=form == Format.PAPER)
+    offered = candidates(_joined(lectures), add or [])
+    chosen = choose(offered, _joined(only), count, secret, on_paper=form == Format.PAPER)
     notice = export_quiz(Quiz(title or out.stem, chosen, versions, secret), form, out)
     typer.echo(f"Questions: {len(chosen)}. Versions of each: {versions}.\n{notice}")
     if secret < _GUESSABLE_SEEDS:
         typer.echo("A student could guess this seed. When marks count, leave out --seed.")
+
+
+def _joined(repeats: list[str] | None) -> str | None:
+    """`--lectures 2 --lectures 3` means the same as `--lectures 2,3`."""
+    return ",".join(repeats) if repeats else None

@@ -4,6 +4,7 @@ import random
 import re
 import runpy
 from collections import Counter
+from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -15,9 +16,7 @@ from lecture_utils.teaching.errors import CourseError
 def candidates(lectures: str | None, own_files: list[Path]) -> list[Question]:
     """The course's questions and the lecturer's own, on the lectures that were asked for."""
     found = [*course_questions(), *(own for path in own_files for own in _read_own(path))]
-    for name, times in Counter(question.name for question in found).items():
-        if times > 1:
-            raise CourseError(f"Two questions are called {name}. Rename your function.")
+    _require_distinct(question.name for question in found)
     try:
         return for_lectures(found, [] if lectures is None else _lecture_numbers(lectures))
     except ValueError as error:
@@ -45,7 +44,15 @@ def _read_own(path: Path) -> list[Question]:
         raise CourseError(f"{path} stopped with {type(error).__name__}: {error}") from error
     if not found:
         raise CourseError(f"{path} has no function that is marked with @question(...).")
+    # Python keeps only the last function of a name, so a copied one would hide its original.
+    _require_distinct(map(bytes.decode, re.findall(rb"^def (\w+)\(", path.read_bytes(), re.M)))
     return found
+
+
+def _require_distinct(names: Iterable[str]) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise CourseError(f"Two functions are called {name}. Rename yours.")
 
 
 def choose(

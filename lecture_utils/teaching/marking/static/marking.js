@@ -85,7 +85,7 @@ function showProgress() {
 
 async function undo() {
   await outbox.flush();
-  const undone = await (await ask("/undo", {})).json();
+  const undone = await (await ask("/undo", outbox.saved)).json();
   if (undone.question === question) await load(undone.ref);
   else location = `/mark/${undone.question}?token=${token}&ref=${undone.ref}`;
 }

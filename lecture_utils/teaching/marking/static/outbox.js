@@ -7,6 +7,8 @@ const PAUSE_IN_TYPING_MS = 400;
 const RETRY_MS = 1000;
 
 const waiting = JSON.parse(sessionStorage.getItem(token) ?? "[]");
+// A revision from each change that this tab has saved, so that Undo spares other tabs' marks.
+export const saved = JSON.parse(sessionStorage.getItem(`${token} saved`) ?? "[]");
 let sending = null;
 let inFlight = null;
 let timer;
@@ -37,6 +39,7 @@ async function sendAll() {
     try {
       const revisions = await (await ask("/marks", change)).json();
       waiting.shift();
+      saved.push(Math.max(...Object.values(revisions)));
       for (const later of waiting) if (isAbout(later, revisions)) later.revisions = revisions;
       hooks.onSaved(revisions);
       if (wasDown) report(null);
@@ -69,6 +72,7 @@ function isAbout(change, revisions) {
 
 function remember() {
   sessionStorage.setItem(token, JSON.stringify(waiting));
+  sessionStorage.setItem(`${token} saved`, JSON.stringify(saved));
   byId("saved").textContent = waiting.length ? "Saving…" : "Saved";
 }
 
