@@ -58,10 +58,7 @@ class Checker:
         elif (verdict := judge(key, observation)).credit < 1:
             mark, message = "✗", f"Not yet. {verdict.message}"
         elif key.more_at_grading:
-            return (
-                "✓",
-                "Right so far. At grading it meets more inputs, some of them hard.",
-            )
+            return "✓", "Right so far. At grading it meets more inputs, some of them hard."
         else:
             return "✓", verdict.message
         if "stops with NameError" in message:

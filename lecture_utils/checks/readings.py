@@ -39,8 +39,8 @@ class Readings:
                     others.append(upside_down(shape))
                 rows = [as_row(other, self.key) for other in others]
                 # A curve drawn at 0, 1, 2 is no mistake if its ticks give the real places.
-                as_seen = rows and shape[0] == "curve" and as_row(outline(each["points"]), self.key)
-                is_taken_as_drawn = not rows or self._is_mistake(as_seen or given)
+                seen = outline(each["points"]) if shape[0] == "curve" else shape
+                is_taken_as_drawn = not rows or self._is_mistake(as_row(seen, self.key))
                 found.append((each["name"], [given] if is_taken_as_drawn else [given, *rows]))
         return found
 

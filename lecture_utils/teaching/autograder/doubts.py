@@ -28,7 +28,7 @@ _DEFINES_UNSEEN_NAMES = re.compile(
     r"^\s*%(run|load|store)\b|_magic\('(run|load|store)'|\bexec\(", re.M
 )
 _SAID_RIGHT = re.compile(r"^✓ (\w+):", re.MULTILINE)
-_DECIMAL = re.compile(r"-?\d+\.\d+")
+_DECIMAL = re.compile(r"-?(?<!\d)\d+\.\d+")
 _FEW_NUMBERS = 10
 _SEEDED_BY_CLOCK = re.compile(
     r"^[^#\n]*(seed|rng|(?i:random_?state))\b.*\b(time|time_ns|now)\(", re.M
@@ -165,7 +165,7 @@ def _said_right(cells: list[Cell]) -> set[str]:
 
 def _was_right_when_saved(cells: list[Cell], key: Key, reading: Reading) -> bool:
     """In work for credit `check()` never says Right, but a cell's output may show the answer."""
-    wrong = reading.verdict.wrong_parts
+    wrong = [name for name in reading.verdict.wrong_parts if name in key.parts]
     if key.probe.kind != "value" or not reading.is_legible or not wrong:
         return False
     setting_it = [c for c in cells if c.is_code and names_written(c.source) & set(key.probe.names)]

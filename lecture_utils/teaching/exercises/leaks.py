@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
 from nbformat import NotebookNode
 
@@ -119,8 +120,10 @@ def _beside_a_value(name: str) -> re.Pattern[str]:
     return re.compile(f"^({'|'.join(ways)}).*", re.MULTILINE)
 
 
-def _hidden_code_for(name: str, source: str) -> Iterator[str]:
+@cache  # Every public cell is compared with every answer.
+def _hidden_code_for(name: str, source: str) -> list[str]:
     """Each hidden statement that sets the variable, or that ends the function of that name."""
+    found = []
     for _, block in SOLUTION_BLOCK.findall(source):
         block = textwrap.dedent(block)
         with suppress(SyntaxError):  # It may hold a magic.
@@ -130,7 +133,8 @@ def _hidden_code_for(name: str, source: str) -> Iterator[str]:
                 bare = _bare(code)
                 is_telling = len(bare) >= _SHORTEST_CODE and not _ONLY_SETS_UP.search(bare)
                 if is_telling and (ends_it or name in names_written(code)):
-                    yield bare
+                    found.append(bare)
+    return found
 
 
 def _bare(code: str) -> str:

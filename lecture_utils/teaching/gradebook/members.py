@@ -1,5 +1,6 @@
 """Recognise the same person in several assignments, without ever taking two for one."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -76,7 +77,7 @@ def join_classes(classes: dict[str, list[Student]]) -> list[Member]:
                 owners[clue]
                 for clue in clues
                 if clue in owners and assignment not in owners[clue].known_as
-                if clue[0] != "name" or not _is_someone_else(student.person, owners[clue])
+                if clue[0] in ("id", "email") or not _is_someone_else(student.person, owners[clue])
             )
             member = next(fitting, None)
             if member is None:
@@ -113,11 +114,13 @@ def lasting_id(person: Person) -> str:
 def _clues(person: Person) -> dict[str, str]:
     """What identifies someone across assignments, surest first."""
     name = person.real_name or ("" if person.lms_id else person.name)
-    ids = [person.seen_id, lasting_id(person)] if lasting_id(person) else []
+    # Brightspace has two sets of ids: its gradebook's, which have a #, and its folders'.
+    ids = (person.lms_id or "", person.seen_id)
+    on_folder = next((each for each in ids if re.match("brightspace:(?!#)", each)), "")
     clues = {
-        # Brightspace has two sets of ids, and only those of its gradebook have a #.
-        **{"listed id" if ":#" in each else "id": each for each in ids if each},
+        "id": "" if person.lms_id == on_folder else lasting_id(person),
         "email": person.email.casefold(),
+        "folder": on_folder,
         "name": " ".join(sorted(words(name))),
     }
     return {kind: clue for kind, clue in clues.items() if clue}
