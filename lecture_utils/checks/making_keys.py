@@ -34,8 +34,8 @@ def make_key(declared: Declaration, probe: Probe, answers: Answers) -> Key:
     key = Key(probe, tolerance=declared.tolerance)
     if probe.kind == "plot":
         tolerance = declared.tolerance or default_tolerance(answer)
-        key = replace(key, tolerance=tolerance, axis_labels=answer["labelled"])
-        key = replace(key, tick_names=answer["tick_names"])
+        labelled, ticks = answer["labelled"], answer["tick_names"]
+        key = replace(key, tolerance=tolerance, axis_labels=labelled, tick_names=ticks)
     key = replace(key, parts=parts_of_right_answer(answer, key))
     right = [answers.solution, *answers.right, *answers.other_results]
     if probe.kind == "plot":

@@ -69,7 +69,7 @@ class Bootstrap:
                 if metric.input == "ranking" and sample.fewest_clusters:
                     # Many scores are tallied in bands, so centre the values on the exact area.
                     exact = area(sample.ranking, metric.name)
-                    values[row] = np.clip(values[row] + exact - estimates[row], 0, 1)
+                    values[row] = np.clip(values[row] + exact - estimates[row], *metric.bounds)
                     estimates[row] = exact
         if len(samples) == 1:
             return estimates, values

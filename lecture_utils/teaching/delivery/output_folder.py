@@ -9,6 +9,7 @@ from lecture_utils.teaching.files import write_file
 
 # One line for each file that we wrote, as sha256sum prints them.
 RECORD = ".course-publish.sha256"
+# A search of the bytes also finds a solution that is too damaged to open as a notebook.
 _SOLUTION = re.compile(rb'" *### BEGIN SOLUTION')
 
 

@@ -15,20 +15,20 @@ class Clock:
     zone: str | None
     downloaded: datetime
 
-    def times_of(self, submission: Submission, known: Work | None) -> tuple[str | None, str | None]:
-        """When the work was handed in, and when the LMS shows a change that it may lack.
+    def times_of(self, submission: Submission, known: Work | None) -> tuple[str | None, bool]:
+        """When the work was handed in, and whether the LMS shows a change that it may lack.
 
         Moodle's times come only with its worksheet, which may be days newer than the download.
         """
         same = known if known and known.version == submission.version else None
         before = same.handed_in if same else None
         if not (shown := submission.handed_in):
-            return before, same.changed if same else None
+            return before, bool(same and same.may_be_stale)
         time = self._with_zone(shown)
         has_moved = before and shown > datetime.fromisoformat(before).replace(tzinfo=None)
         if has_moved or self.downloaded < time <= datetime.now(UTC):
-            return before, time.isoformat()
-        return time.isoformat(), None
+            return before, True
+        return time.isoformat(), False
 
     def follow(self, export: Export, students: dict[str, Student]) -> None:
         """Note who has handed in, and who has an extension, according to the export."""

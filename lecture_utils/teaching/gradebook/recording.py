@@ -73,7 +73,7 @@ def _work(
         with suppress(UnreadableError):
             for path, content in islice(notebooks_among(submission.entries), _MAX_NOTEBOOKS_SHOWN):
                 notebooks[path] = store.keep_notebook(content)
-    handed_in, changed = clock.times_of(submission, student.work)
+    handed_in, may_be_stale = clock.times_of(submission, student.work)
     return Work(
         submission.version,
         result_key,
@@ -84,7 +84,7 @@ def _work(
         submission.note,
         submission.documents,
         submission.doubt,
-        changed,
+        may_be_stale,
     )
 
 

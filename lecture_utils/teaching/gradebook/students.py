@@ -34,12 +34,12 @@ class Work:
     note: str = ""
     documents: str = ""  # The names of other files that could hold an answer.
     doubt: str = ""  # Why it may be someone else's, or not their only work.
-    changed: str | None = None  # When the LMS shows a change that this work may lack.
+    may_be_stale: bool = False  # The LMS shows a change that this work may lack.
 
     def with_doubts(self, result: Autograded) -> Autograded:
         """The result, with the reasons for review that lie outside the notebook."""
         result = result.beside(self.documents).in_doubt(self.doubt)
-        return result.in_doubt(_MAY_BE_STALE) if self.changed else result
+        return result.in_doubt(_MAY_BE_STALE) if self.may_be_stale else result
 
 
 @dataclass
